@@ -28,7 +28,7 @@ record SootProgram(List<SootClass> classes) {
   }
 
   /** Makes Soot look for classes on {@code classPath} and then in the running JDK. */
-  static void configure(List<String> classPath) {
+  private static void configure(List<String> classPath) {
     List<String> entries = new ArrayList<>(classPath);
     entries.add(ModulePathSourceLocator.DUMMY_CLASSPATH_JDK9_FS);
     Options options = Options.v();
