@@ -8,12 +8,14 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.ProviderNotFoundException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import java.util.zip.ZipException;
 
 /** The classes of a jar, of a folder, or of a module of the running JDK. */
 public final class Input implements Closeable {
@@ -49,8 +51,12 @@ public final class Input implements Closeable {
     if (Files.isDirectory(path)) {
       return new Input(argument, null, path);
     }
-    FileSystem jar = FileSystems.newFileSystem(path);
-    return new Input(argument, jar, jar.getPath("/"));
+    try {
+      FileSystem jar = FileSystems.newFileSystem(path);
+      return new Input(argument, jar, jar.getPath("/"));
+    } catch (ProviderNotFoundException | ZipException failure) {
+      throw new IOException(argument + ": is not a jar or a folder", failure);
+    }
   }
 
   private void add(Path relative, Path file) {

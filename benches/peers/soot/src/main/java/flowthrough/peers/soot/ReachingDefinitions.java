@@ -28,7 +28,8 @@ final class ReachingDefinitions extends ForwardFlowAnalysis<Unit, BitSet> {
     definitions = new IdentityHashMap<>(graph.size());
     Map<Local, List<Unit>> byLocal = new IdentityHashMap<>(graph.getBody().getLocalCount());
     for (Unit unit : graph) {
-      if (unit instanceof DefinitionStmt statement && statement.getLeftOp() instanceof Local local) {
+      if (unit instanceof DefinitionStmt statement
+          && statement.getLeftOp() instanceof Local local) {
         byLocal.computeIfAbsent(local, unused -> new ArrayList<>(2)).add(unit);
       }
     }

@@ -60,7 +60,8 @@ record SootProgram(List<SootClass> classes) {
     try {
       return Optional.of(method.retrieveActiveBody());
     } catch (RuntimeException | StackOverflowError failure) {
-      System.err.println("Soot cannot build " + method.getSignature() + ": " + failure);
+      Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+      System.err.println("Soot cannot build " + method.getSignature() + ": " + cause);
       return Optional.empty();
     }
   }
