@@ -1,0 +1,1 @@
+//! Flowthrough's stock dataflow analyses.

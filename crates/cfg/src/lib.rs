@@ -1,0 +1,1 @@
+//! Control-flow graphs and graph structure for Flowthrough.

@@ -1,0 +1,99 @@
+//! Classes and their fields.
+
+use super::{ClassName, Constant, FieldSignature, Method, MethodType, Modifiers, Symbol, Type};
+
+/// A class or interface.
+#[doc(alias = "SootClass")]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Class {
+    /// Its name.
+    pub name: ClassName,
+    /// Where it comes from.
+    pub kind: ClassKind,
+    /// Its flags.
+    pub modifiers: Modifiers,
+    /// Its direct superclass; `None` for `java.lang.Object` and for phantoms.
+    pub superclass: Option<ClassName>,
+    /// The interfaces that it directly implements or extends.
+    pub interfaces: Vec<ClassName>,
+    /// The fields that it declares.
+    pub fields: Vec<Field>,
+    /// The methods that it declares.
+    pub methods: Vec<Method>,
+    /// The name of the file that it was compiled from, without folders.
+    pub source_file: Option<Box<str>>,
+}
+
+/// Where a class comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClassKind {
+    /// From the inputs: the program under analysis.
+    Application,
+    /// From the class path or the JDK.
+    Library,
+    /// Referred to but missing. Only its name is known.
+    Phantom,
+}
+
+impl Class {
+    /// An application class without members that extends `java.lang.Object`.
+    pub fn new(name: ClassName) -> Self {
+        Self {
+            name,
+            kind: ClassKind::Application,
+            modifiers: Modifiers::NONE,
+            superclass: (name != ClassName::OBJECT).then_some(ClassName::OBJECT),
+            interfaces: Vec::new(),
+            fields: Vec::new(),
+            methods: Vec::new(),
+            source_file: None,
+        }
+    }
+
+    pub(super) fn phantom(name: ClassName) -> Self {
+        Self { kind: ClassKind::Phantom, superclass: None, ..Self::new(name) }
+    }
+
+    /// Whether the class is missing.
+    #[inline]
+    pub fn is_phantom(&self) -> bool {
+        self.kind == ClassKind::Phantom
+    }
+
+    /// Whether it is an interface.
+    #[inline]
+    pub fn is_interface(&self) -> bool {
+        self.modifiers.contains(Modifiers::INTERFACE)
+    }
+
+    /// The field that the class itself declares with this name and type.
+    pub fn field(&self, name: Symbol, ty: Type) -> Option<&Field> {
+        self.fields.iter().find(|field| (field.signature.name, field.signature.ty) == (name, ty))
+    }
+
+    /// The method that the class itself declares with this name and type.
+    pub fn method(&self, name: Symbol, ty: MethodType) -> Option<&Method> {
+        self.methods.iter().find(|it| (it.signature.name, it.signature.ty) == (name, ty))
+    }
+}
+
+/// A field that a class declares.
+#[doc(alias = "SootField")]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Field {
+    /// Its class, name and type.
+    pub signature: FieldSignature,
+    /// Its flags.
+    pub modifiers: Modifiers,
+    /// The value that the class file gives it, if it is a compile-time constant.
+    pub constant_value: Option<Constant>,
+}
+
+impl Field {
+    /// A field without a constant value.
+    pub fn new(signature: FieldSignature, modifiers: Modifiers) -> Self {
+        Self { signature, modifiers, constant_value: None }
+    }
+}

@@ -1,0 +1,44 @@
+//! Typed 32-bit ids.
+
+/// Defines an id type. It stores its index plus one, so that `Option` of it is also four bytes.
+macro_rules! define_id {
+    ($(#[$attribute:meta])* $name:ident) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(std::num::NonZeroU32);
+
+        impl $name {
+            #[inline]
+            pub(crate) const fn new(index: usize) -> Self {
+                assert!(index < u32::MAX as usize, "ids are 32 bits wide");
+                Self(std::num::NonZeroU32::MIN.saturating_add(index as u32))
+            }
+
+            /// The id as a small integer, counted from zero, to index tables with.
+            #[inline]
+            pub const fn index(self) -> usize {
+                self.0.get() as usize - 1
+            }
+        }
+
+        impl $crate::DenseId for $name {
+            #[inline]
+            fn from_index(index: usize) -> Self {
+                Self::new(index)
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.index()
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(f, "{}({})", stringify!($name), self.index())
+            }
+        }
+    };
+}
+
+pub(super) use define_id;

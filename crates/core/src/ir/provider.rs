@@ -1,0 +1,54 @@
+//! How a scene gets classes and bodies on demand.
+
+use super::{Body, Class, ClassName, Method, MethodSignature, Scene};
+
+/// Loads classes for a [`Scene`] when they are first asked for.
+pub trait ClassProvider: Send + Sync {
+    /// The names of the application classes, in a fixed order.
+    fn application_classes(&self, scene: &Scene) -> Vec<ClassName>;
+
+    /// The class of this name, or `None` if there is none. It may intern names, but must not ask
+    /// the scene for a class.
+    fn load_class(&self, scene: &Scene, name: ClassName) -> Result<Option<Class>, LoadError>;
+}
+
+/// Builds the bodies of methods when they are first asked for.
+#[doc(alias = "MethodSource")]
+pub trait BodySource: Send + Sync {
+    /// The body of `method`; `key` is the one given to [`Method::set_body_source`].
+    fn build_body(&self, scene: &Scene, method: &Method, key: u32) -> Result<Body, BodyError>;
+}
+
+/// A class is there but cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}: {cause}")]
+pub struct LoadError {
+    /// The file, or the archive and its entry.
+    pub file: String,
+    /// What is wrong, and where in the file.
+    pub cause: String,
+}
+
+/// A method's body cannot be built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{method}{}: {cause}", offset.map(|at| format!(", offset {at}")).unwrap_or_default())]
+pub struct BodyError {
+    /// The method's signature, with its class.
+    pub method: String,
+    /// The bytecode offset at fault, if one is.
+    pub offset: Option<u32>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl BodyError {
+    /// An error in this method.
+    pub fn new(
+        scene: &Scene,
+        method: MethodSignature,
+        offset: Option<u32>,
+        cause: impl ToString,
+    ) -> Self {
+        Self { method: scene.display(method).to_string(), offset, cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,1 @@
+//! Reads and prints Jimple, the text form of Flowthrough's IR.

@@ -1,0 +1,1 @@
+//! Reads class files, jars and the JDK into Flowthrough's typed IR.

@@ -1,0 +1,1 @@
+//! Passes and views over Flowthrough's IR.
