@@ -71,6 +71,13 @@ impl Method {
         self.source = Some((source, key));
     }
 
+    /// The source and key that [`set_body_source`](Self::set_body_source) was given, unless a
+    /// body has been set since.
+    #[inline]
+    pub fn body_source(&self) -> Option<(&dyn BodySource, u32)> {
+        self.source.as_ref().map(|(source, key)| (&**source, *key))
+    }
+
     /// Frees the body if it can be built again.
     #[doc(alias = "releaseActiveBody")]
     pub fn release_body(&mut self) {

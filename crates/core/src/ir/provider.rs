@@ -1,5 +1,7 @@
 //! How a scene gets classes and bodies on demand.
 
+use std::any::Any;
+
 use super::{Body, Class, ClassName, Method, MethodSignature, Scene};
 
 /// Loads classes for a [`Scene`] when they are first asked for.
@@ -14,7 +16,7 @@ pub trait ClassProvider: Send + Sync {
 
 /// Builds the bodies of methods when they are first asked for.
 #[doc(alias = "MethodSource")]
-pub trait BodySource: Send + Sync {
+pub trait BodySource: Any + Send + Sync {
     /// The body of `method`; `key` is the one given to [`Method::set_body_source`].
     fn build_body(&self, scene: &Scene, method: &Method, key: u32) -> Result<Body, BodyError>;
 }

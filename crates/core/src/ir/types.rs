@@ -83,6 +83,18 @@ impl Type {
         Self(name.index() as u32 + FIRST_CLASS)
     }
 
+    /// The type as a number, to pack into a table. Like an id, it means nothing in another scene.
+    #[inline]
+    pub fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    /// The type whose [`to_bits`](Self::to_bits) gave this number.
+    #[inline]
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
     /// The type that a keyword such as `int` spells.
     pub fn from_keyword(keyword: &str) -> Option<Self> {
         KEYWORDS.iter().position(|known| *known == keyword).map(|position| Self(position as u32))
