@@ -1,1 +1,3 @@
 //! Reads class files, jars and the JDK into Flowthrough's typed IR.
+
+mod classfile;
