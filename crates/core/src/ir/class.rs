@@ -13,7 +13,7 @@ pub struct Class {
     pub kind: ClassKind,
     /// Its flags.
     pub modifiers: Modifiers,
-    /// Its direct superclass; `None` for `java.lang.Object` and for phantoms.
+    /// Its direct superclass; `None` for `java.lang.Object` and where it is not known.
     pub superclass: Option<ClassName>,
     /// The interfaces that it directly implements or extends.
     pub interfaces: Vec<ClassName>,
@@ -32,7 +32,8 @@ pub enum ClassKind {
     Application,
     /// From the class path or the JDK.
     Library,
-    /// Referred to but missing. Only its name is known.
+    /// Referred to but missing. Only its name is known, and for the few classes that
+    /// [`ClassName`] has constants for, their place in the hierarchy.
     Phantom,
 }
 
@@ -51,8 +52,9 @@ impl Class {
         }
     }
 
-    pub(super) fn phantom(name: ClassName) -> Self {
-        Self { kind: ClassKind::Phantom, superclass: None, ..Self::new(name) }
+    /// Its interfaces, then its superclass.
+    pub fn direct_supertypes(&self) -> impl DoubleEndedIterator<Item = ClassName> {
+        self.interfaces.iter().copied().chain(self.superclass)
     }
 
     /// Whether the class is missing.

@@ -53,6 +53,7 @@ pub use constant::{
     HandleKind, JavaString, Member, MethodHandle, MethodHandleData, StringConstant,
 };
 pub use display::Named;
+pub use hierarchy::{Resolution, Subtypes};
 pub use method::Method;
 pub use modifiers::Modifiers;
 pub use names::{ClassName, Symbol};

@@ -9,6 +9,11 @@ pub trait ClassProvider: Send + Sync {
     /// The names of the application classes, in a fixed order.
     fn application_classes(&self, scene: &Scene) -> Vec<ClassName>;
 
+    /// The names of the library classes that can be listed, in a fixed order.
+    fn library_classes(&self, _scene: &Scene) -> Vec<ClassName> {
+        Vec::new()
+    }
+
     /// The class of this name, or `None` if there is none. It may intern names, but must not ask
     /// the scene for a class.
     fn load_class(&self, scene: &Scene, name: ClassName) -> Result<Option<Class>, LoadError>;
@@ -25,7 +30,7 @@ pub trait BodySource: Any + Send + Sync {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file}: {cause}")]
 pub struct LoadError {
-    /// The file, or the archive and its entry.
+    /// The file, or the archive and its entry; the class, if no one file is at fault.
     pub file: String,
     /// What is wrong, and where in the file.
     pub cause: String,

@@ -6,11 +6,13 @@ use std::sync::OnceLock;
 
 use indexmap::IndexSet;
 
+use super::hierarchy::Lineage;
 use super::interner::Interner;
 use super::{
     Bootstrap, BootstrapCall, Class, ClassKind, ClassName, ClassProvider, DynamicConstant,
     DynamicConstantData, FieldSignature, JavaString, LoadError, Method, MethodHandle,
-    MethodHandleData, MethodSignature, MethodType, Prototype, StringConstant, Symbol, Type,
+    MethodHandleData, MethodSignature, MethodType, Prototype, StringConstant, Subtypes, Symbol,
+    Type,
 };
 
 /// A program: its classes, and the names, types and constants that they share.
@@ -29,11 +31,15 @@ pub struct Scene {
     provider: Option<Box<dyn ClassProvider>>,
     added: IndexSet<ClassName>,
     provided: OnceLock<Vec<ClassName>>,
+    /// The classes that have a lineage, so that an edit forgets them without a pass over all.
+    linked: boxcar::Vec<ClassName>,
+    subtypes: OnceLock<Subtypes>,
 }
 
 struct ClassEntry {
     name: Box<str>,
     loaded: OnceLock<Box<Loaded>>,
+    lineage: OnceLock<Lineage>,
 }
 
 /// A class that failed to load is a phantom with an error.
@@ -61,6 +67,8 @@ impl Scene {
             provider: None,
             added: IndexSet::new(),
             provided: OnceLock::new(),
+            linked: boxcar::Vec::new(),
+            subtypes: OnceLock::new(),
         };
         for name in Symbol::WELL_KNOWN {
             scene.symbol(name);
@@ -82,6 +90,7 @@ impl Scene {
         if !self.added.insert(name) {
             return Err(DuplicateClass(self[name].to_owned()));
         }
+        self.forget_hierarchy();
         self.classes.get_mut(name.index()).loaded = Box::new(Loaded { class, error: None }).into();
         Ok(())
     }
@@ -93,15 +102,17 @@ impl Scene {
         &self.load(name).class
     }
 
-    /// As [`class`](Self::class), but one that is there and cannot be read is an error.
+    /// As [`class`](Self::class), but one that is there and cannot be read is an error. So is
+    /// one whose supertypes form a cycle; they are loaded to find that out.
     pub fn try_class(&self, name: ClassName) -> Result<&Class, &LoadError> {
         let loaded = self.load(name);
-        loaded.error.as_ref().map_or(Ok(&loaded.class), Err)
+        loaded.error.as_ref().or_else(|| self.cycle_error(name)).map_or(Ok(&loaded.class), Err)
     }
 
     /// The class of this name, to edit.
     pub fn class_mut(&mut self, name: ClassName) -> &mut Class {
         self.load(name);
+        self.forget_hierarchy();
         &mut self.classes.get_mut(name.index()).loaded.get_mut().expect("it is loaded").class
     }
 
@@ -135,6 +146,21 @@ impl Scene {
         self.application_classes().flat_map(|class| &class.methods).filter(|it| it.has_body())
     }
 
+    /// The names of the library classes: those added, then the provider's. It may take a while,
+    /// as it lists the whole class path and the JDK.
+    #[doc(alias = "getLibraryClasses")]
+    pub fn library_class_names(&self) -> impl Iterator<Item = ClassName> {
+        let provided = self.provider.iter().flat_map(|it| it.library_classes(self));
+        let added = self.added.iter().filter(|&&it| self.class(it).kind == ClassKind::Library);
+        added.copied().chain(provided.filter(|name| !self.added.contains(name)))
+    }
+
+    /// The subtypes of each class, among the application classes and their supertypes. The first
+    /// call loads all of those. [`Subtypes::among`] takes in libraries too.
+    pub fn subtypes(&self) -> &Subtypes {
+        self.subtypes.get_or_init(|| Subtypes::among(self, self.application_class_names()))
+    }
+
     /// The classes that have been asked for and are missing, sorted by name.
     #[doc(alias = "getPhantomClasses")]
     pub fn phantom_classes(&self) -> Vec<ClassName> {
@@ -143,6 +169,28 @@ impl Scene {
             loaded.filter(|it| it.class.is_phantom()).map(|it| it.class.name).collect();
         names.sort_unstable_by_key(|&name| &self[name]);
         names
+    }
+}
+
+/// What is remembered of the hierarchy.
+impl Scene {
+    #[inline]
+    pub(super) fn cached_lineage(&self, name: ClassName) -> Option<&Lineage> {
+        self.classes.get(name.index()).lineage.get()
+    }
+
+    pub(super) fn cache_lineage(&self, name: ClassName, lineage: Lineage) -> &Lineage {
+        self.classes.get(name.index()).lineage.get_or_init(|| {
+            self.linked.push(name);
+            lineage
+        })
+    }
+
+    fn forget_hierarchy(&mut self) {
+        self.subtypes.take();
+        for name in std::mem::take(&mut self.linked) {
+            self.classes.get_mut(name.index()).lineage.take();
+        }
     }
 }
 
@@ -155,7 +203,11 @@ impl Scene {
 
     /// The id of a class's name, written with dots. It does not load the class.
     pub fn class_name(&self, text: &str) -> ClassName {
-        let create = |text: &str| ClassEntry { name: text.into(), loaded: OnceLock::new() };
+        let create = |text: &str| ClassEntry {
+            name: text.into(),
+            loaded: OnceLock::new(),
+            lineage: OnceLock::new(),
+        };
         ClassName::new(self.classes.intern(text, |known, text| *known.name == **text, create))
     }
 
