@@ -15,7 +15,8 @@ pub trait ClassProvider: Send + Sync {
     }
 
     /// The class of this name, or `None` if there is none. It may intern names, but must not ask
-    /// the scene for a class.
+    /// the scene for a class. A name from [`application_classes`](Self::application_classes) may
+    /// give a class of another name, if its file turns out to declare that.
     fn load_class(&self, scene: &Scene, name: ClassName) -> Result<Option<Class>, LoadError>;
 }
 

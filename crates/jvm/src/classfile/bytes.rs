@@ -20,11 +20,24 @@ impl ClassBytes {
         (*owner).as_ref().get(range.clone())?;
         Some(Self { owner, range })
     }
+
+    /// A range of these bytes, or `None` if it does not lie within them.
+    pub(crate) fn slice(&self, range: Range<usize>) -> Option<Self> {
+        self.get(range.clone())?;
+        let start = self.range.start;
+        Some(Self { owner: self.owner.clone(), range: start + range.start..start + range.end })
+    }
 }
 
 impl From<Vec<u8>> for ClassBytes {
     fn from(buffer: Vec<u8>) -> Self {
         Self { range: 0..buffer.len(), owner: Arc::new(buffer) }
+    }
+}
+
+impl AsRef<[u8]> for ClassBytes {
+    fn as_ref(&self) -> &[u8] {
+        self
     }
 }
 

@@ -1,0 +1,80 @@
+//! Gives class files the names that they declare, without reading all of a large jar.
+//!
+//! The name of a class follows its constant pool, so finding it means inflating most of the file.
+//! A small input has every file read. In a large one, a folder is taken at its word if one of its
+//! files declares what its path says. A file that is misplaced among such neighbours shows when it
+//! is loaded, which the index deals with.
+
+use flowthrough_core::ir::{ClassKind, LoadError};
+use foldhash::HashMap;
+
+use super::problem;
+use super::resource::Resource;
+use crate::classfile;
+
+/// An input with up to this many classes has them all read, which takes a few milliseconds.
+const ALWAYS_READ: usize = 200;
+
+/// A class file, and the name that it is known by.
+pub(super) struct ClassEntry {
+    pub(super) name: Box<str>,
+    pub(super) resource: Resource,
+    /// Whether a class could have the name that the path spells.
+    is_plausible: bool,
+}
+
+impl ClassEntry {
+    /// Named after its path, from byte `start` on.
+    pub(super) fn new(resource: Resource, start: usize) -> Self {
+        let path = &resource.path[start..];
+        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+        let is_odd = |it| matches!(it, '.' | '-' | ' ' | '\\' | char::REPLACEMENT_CHARACTER);
+        let is_plausible = !stem.trim_end_matches("package-info").contains(is_odd);
+        Self { name: stem.replace('/', ".").into(), resource, is_plausible }
+    }
+
+    /// Named as it declares. A module descriptor is no class.
+    pub(super) fn read(resource: Resource) -> Result<Option<Self>, LoadError> {
+        let name = declared_name(&resource)?;
+        Ok((&*name != MODULE_DESCRIPTOR).then_some(Self { name, resource, is_plausible: true }))
+    }
+}
+
+const MODULE_DESCRIPTOR: &str = "module-info";
+
+fn declared_name(resource: &Resource) -> Result<Box<str>, LoadError> {
+    let name = classfile::class_name(&resource.read()?);
+    name.map(Box::from).map_err(|cause| problem(resource, cause))
+}
+
+/// The classes of one folder or archive, sorted by name and each name once. A file that lies where
+/// the JVM looks for its class hides any that does not. A damaged file keeps the name of its path,
+/// and its error shows when it is loaded.
+pub(super) fn name_classes(entries: Vec<ClassEntry>, kind: ClassKind) -> Vec<ClassEntry> {
+    let is_input = kind == ClassKind::Application;
+    let reads_all = is_input && entries.len() <= ALWAYS_READ;
+    let mut is_trusted = HashMap::<Box<str>, bool>::default();
+    let mut named = Vec::with_capacity(entries.len());
+    for mut entry in entries {
+        // A library is taken at its word as a whole, since a class path can be very long.
+        let path = &entry.resource.path;
+        let group = path.rsplit_once('/').filter(|_| is_input).map_or("", |(folder, _)| folder);
+        let mut is_misplaced = false;
+        if reads_all || !entry.is_plausible || is_trusted.get(group) != Some(&true) {
+            let declared = declared_name(&entry.resource).ok();
+            is_misplaced = declared.as_ref().is_some_and(|name| *name != entry.name);
+            if let Some(name) = declared {
+                if entry.is_plausible {
+                    is_trusted.entry(group.into()).or_insert(!is_misplaced);
+                }
+                entry.name = name;
+            }
+        }
+        if &*entry.name != MODULE_DESCRIPTOR {
+            named.push((entry, is_misplaced));
+        }
+    }
+    named.sort_by(|left, right| (&left.0.name, left.1).cmp(&(&right.0.name, right.1)));
+    named.dedup_by(|later, first| later.0.name == first.0.name);
+    named.into_iter().map(|(entry, _)| entry).collect()
+}

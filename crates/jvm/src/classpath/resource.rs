@@ -1,0 +1,85 @@
+//! A file that can be read later, wherever it lies.
+
+use std::fmt;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use flowthrough_core::ir::LoadError;
+
+use super::archive::ArchiveEntry;
+use super::bytes::{self, Bytes};
+use super::image::{Image, Location};
+use super::problem;
+
+/// A file in a folder, an archive or an image. It shows as its full name, for messages.
+pub(super) struct Resource {
+    /// Its path within the folder, archive or module, with slashes.
+    pub(super) path: Box<str>,
+    pub(super) source: Source,
+}
+
+pub(super) enum Source {
+    File(PathBuf),
+    Archive(ArchiveEntry),
+    Image(Arc<Image>, Location),
+    Memory(Bytes),
+}
+
+impl Resource {
+    /// The content of a class file or manifest.
+    pub(super) fn read(&self) -> Result<Bytes, LoadError> {
+        let content = match &self.source {
+            Source::File(path) => fs::metadata(path)
+                .map_err(|error| error.to_string())
+                .and_then(|metadata| bytes::check_class_size(metadata.len()))
+                .and_then(|()| fs::read(path).map(Bytes::from).map_err(|it| it.to_string())),
+            Source::Archive(entry) => {
+                bytes::check_class_size(entry.size()).and_then(|()| entry.read())
+            }
+            Source::Image(image, location) => image.read(*location),
+            Source::Memory(bytes) => Ok(bytes.clone()),
+        };
+        content.map_err(|cause| problem(self, cause))
+    }
+}
+
+impl fmt::Display for Resource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.source {
+            Source::File(path) => path.display().fmt(f),
+            Source::Archive(entry) => write!(f, "{}!/{}", entry.archive_name(), self.path),
+            Source::Image(image, location) => f.write_str(&image.describe(*location)),
+            Source::Memory(_) => f.write_str(&self.path),
+        }
+    }
+}
+
+/// What a file is to a class path, going by its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Class,
+    Archive,
+    Manifest,
+    JavaSource,
+    Android,
+}
+
+impl Role {
+    /// `None` for the files that play no part.
+    pub(super) fn of(path: &str) -> Option<Self> {
+        let name = path.rsplit('/').next()?;
+        // macOS keeps a file's attributes beside it, under its name with this prefix.
+        let (_, extension) = name.rsplit_once('.').filter(|_| !name.starts_with("._"))?;
+        let is_any = |known: &[&str]| known.iter().any(|it| it.eq_ignore_ascii_case(extension));
+        Some(match extension {
+            _ if is_any(&["class"]) => Self::Class,
+            _ if is_any(&["jar", "war", "ear", "jmod"]) => Self::Archive,
+            _ if path.eq_ignore_ascii_case("META-INF/MANIFEST.MF") => Self::Manifest,
+            "java" => Self::JavaSource,
+            _ if is_any(&["dex", "apk", "aar", "aab"]) => Self::Android,
+            _ if path == "AndroidManifest.xml" => Self::Android,
+            _ => return None,
+        })
+    }
+}
