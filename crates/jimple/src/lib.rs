@@ -35,4 +35,4 @@ mod spelling;
 
 pub use error::{ParseError, ReadError};
 pub use parse::{parse, parse_body, read_file};
-pub use print::{ClassPrinter, Printer, print_body, print_class, print_method};
+pub use print::{ClassPrinter, Printer, print_body, print_class, print_method, print_method_with};

@@ -1,1 +1,3 @@
 //! Passes and views over Flowthrough's IR.
+
+pub mod grimp;

@@ -18,9 +18,17 @@ pub fn print_class(scene: &Scene, class: &Class) -> Result<String, BodyError> {
 
 /// A method as Jimple, indented as in its class.
 pub fn print_method(scene: &Scene, method: &Method) -> Result<String, BodyError> {
+    print_method_with(scene, method, |out, body| write_jimple(out, scene, &body))
+}
+
+/// As [`print_method`], but `write_body` appends what stands between the braces.
+pub fn print_method_with(
+    scene: &Scene,
+    method: &Method,
+    write_body: impl FnOnce(&mut String, Cow<'_, Body>) -> Result<(), BodyError>,
+) -> Result<String, BodyError> {
     let mut out = String::new();
-    write_method(&mut out, scene, method, |out, body| write_jimple(out, scene, &body))?;
-    Ok(out)
+    write_method(&mut out, scene, method, write_body).map(|()| out)
 }
 
 /// A body as a bare method, which is `static` unless it binds `@this`.

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use flowthrough_core::ir::{Body, Scene, Unit, Value};
 
-pub use self::class::{ClassPrinter, print_body, print_class, print_method};
+pub use self::class::{ClassPrinter, print_body, print_class, print_method, print_method_with};
 use self::labels::Labels;
 
 /// Prints the statements and values of one body.
