@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::{Location, Validator};
-use crate::ir::{Binding, Dialect, Stmt, Unit};
+use crate::ir::{Binding, Dialect, Local, Stmt, Unit};
 
 /// The ways in which control can arrive at a unit other than by falling through.
 #[derive(Clone, Copy, Default)]
@@ -44,13 +44,19 @@ impl Validator<'_> {
             if range.start > range.end {
                 self.report(Location::Trap(index), "the range ends before it begins");
             }
-            let first =
-                body.phis_at(trap.handler).last().map_or(Some(trap.handler), |it| body.next(it));
-            let first = first.map(|unit| body.stmt(unit));
-            if !matches!(first, Some(Stmt::Identity(_, Binding::CaughtException))) {
+            if self.caught_local(trap.handler).is_none() {
                 let message = "the handler does not start with @caughtexception";
                 self.report(Location::Trap(index), message);
             }
+        }
+    }
+
+    /// The local that takes the exception at the start of a handler.
+    pub(super) fn caught_local(&self, handler: Unit) -> Option<Local> {
+        let body = self.body;
+        match body.stmt(body.phis_at(handler).last().map_or(Some(handler), |it| body.next(it))?) {
+            Stmt::Identity(local, Binding::CaughtException) => Some(local),
+            _ => None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod control;
 mod statements;
+mod types;
 
 use std::fmt;
 
@@ -51,13 +52,15 @@ pub struct InvalidBody {
 }
 
 impl Body {
-    /// Checks the body's invariants, and reports every one that is broken.
+    /// Checks the body's invariants, and reports every one that is broken. Types are checked as
+    /// the JVM's verifier does, which may load classes; a missing class is no fault.
     pub fn validate(&self, scene: &Scene) -> Result<(), InvalidBody> {
         let mut validator = Validator { scene, body: self, violations: Vec::new() };
         // The other checks look locals up, so they need them all to exist.
         if validator.check_locals() {
             validator.check_statements();
             validator.check_control();
+            validator.check_types();
         }
         if validator.violations.is_empty() {
             return Ok(());
