@@ -1,5 +1,6 @@
 //! Classes and their fields.
 
+use super::metadata::LazyMetadata;
 use super::{ClassName, Constant, FieldSignature, Method, MethodType, Modifiers, Symbol, Type};
 
 /// A class or interface.
@@ -23,6 +24,7 @@ pub struct Class {
     pub methods: Vec<Method>,
     /// The name of the file that it was compiled from, without folders.
     pub source_file: Option<Box<str>>,
+    pub(super) metadata: LazyMetadata,
 }
 
 /// Where a class comes from.
@@ -49,6 +51,7 @@ impl Class {
             fields: Vec::new(),
             methods: Vec::new(),
             source_file: None,
+            metadata: LazyMetadata::default(),
         }
     }
 

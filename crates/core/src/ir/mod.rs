@@ -25,6 +25,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod annotation;
 mod body;
 mod class;
 mod constant;
@@ -32,6 +33,7 @@ mod display;
 mod hierarchy;
 mod id;
 mod interner;
+mod metadata;
 mod method;
 mod modifiers;
 mod names;
@@ -43,6 +45,7 @@ mod types;
 mod validate;
 mod value;
 
+pub use annotation::{Annotation, ElementValue};
 pub use body::{
     Body, BodyBuilder, Dialect, EditError, Label, Local, Patch, Position, Trap, UnboundLabel, Unit,
     UnitBox, Units, ValueBox,
@@ -54,6 +57,7 @@ pub use constant::{
 };
 pub use display::Named;
 pub use hierarchy::{Resolution, Subtypes};
+pub use metadata::{Metadata, MetadataSource};
 pub use method::Method;
 pub use modifiers::Modifiers;
 pub use names::{ClassName, Symbol};

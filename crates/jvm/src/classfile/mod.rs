@@ -3,6 +3,7 @@
 //! Loading a class finds the entries of its constant pool and reads its declarations. Code, and
 //! the constants that only code uses, stay bytes until a body is asked for.
 
+mod annotations;
 mod bootstrap;
 mod bytes;
 mod names;
@@ -69,6 +70,7 @@ pub(crate) fn read_class(scene: &Scene, bytes: ClassBytes, kind: ClassKind) -> R
     let name = pool.class(reader.u16()?)?;
     let mut class = Class::new(name);
     class.kind = kind;
+    class.set_metadata_source(file.clone());
     class.modifiers = modifiers;
     class.superclass = match reader.u16()? {
         0 if name == ClassName::OBJECT || modifiers.contains(Modifiers::MODULE) => None,
