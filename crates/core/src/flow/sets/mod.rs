@@ -1,0 +1,63 @@
+//! Sets to use as facts.
+
+mod bit_set;
+mod sparse_set;
+mod topped_set;
+mod universe;
+
+use std::fmt::Debug;
+
+pub use bit_set::BitSet;
+pub use sparse_set::SparseSet;
+pub use topped_set::ToppedSet;
+pub use universe::Universe;
+
+/// A finite set that is changed in place. Its default is the empty set.
+pub trait FlowSet: Clone + Eq + Debug + Default + FromIterator<Self::Item> {
+    /// A member.
+    type Item: Copy;
+
+    /// Whether the set has this member.
+    fn contains(&self, item: Self::Item) -> bool;
+
+    /// Adds a member.
+    #[doc(alias = "add")]
+    fn insert(&mut self, item: Self::Item);
+
+    /// Removes a member.
+    fn remove(&mut self, item: Self::Item);
+
+    /// Adds the members of `other`.
+    #[doc(alias = "union")]
+    fn union_with(&mut self, other: &Self);
+
+    /// Keeps only the members that `other` has too.
+    #[doc(alias = "intersection")]
+    fn intersect_with(&mut self, other: &Self);
+
+    /// Removes the members of `other`.
+    #[doc(alias = "difference")]
+    fn subtract(&mut self, other: &Self);
+
+    /// Removes every member.
+    fn clear(&mut self);
+
+    /// The members, in ascending order.
+    fn iter(&self) -> impl Iterator<Item = Self::Item>;
+
+    /// The number of members.
+    #[doc(alias = "size")]
+    fn len(&self) -> usize;
+
+    /// Whether there are none.
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether `other` has every member of this set.
+    #[doc(alias = "isSubSet")]
+    fn is_subset(&self, other: &Self) -> bool {
+        self.iter().all(|item| other.contains(item))
+    }
+}

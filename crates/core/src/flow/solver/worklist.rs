@@ -1,0 +1,206 @@
+//! Which segment to visit next, under each strategy.
+
+use std::collections::VecDeque;
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::DenseId;
+use crate::flow::{Direction, Strategy};
+use crate::graph::{Schedule, Segment, Skeleton};
+
+/// The segments that wait for a visit, as positions in a schedule.
+pub(super) struct Worklist<'a> {
+    schedule: Schedule<'a>,
+    /// Whether positions count the schedule's slots from the end.
+    is_reversed: bool,
+    discipline: Discipline,
+    /// The position after the one that was popped last.
+    next: usize,
+    passes: u64,
+}
+
+enum Discipline {
+    /// Every position in turn.
+    Sweep {
+        needs_another_pass: bool,
+    },
+    /// The lowest pending position.
+    Priority(Pending),
+    Queue {
+        pending: Pending,
+        queue: VecDeque<u32>,
+        is_stack: bool,
+    },
+}
+
+impl<'a> Worklist<'a> {
+    /// Starts with the segments that have a fact before anything has flowed.
+    #[inline]
+    pub(super) fn new(
+        skeleton: &'a Skeleton,
+        strategy: Strategy,
+        custom: Option<&'a CustomOrder>,
+        direction: Direction,
+    ) -> Self {
+        let is_backward = direction == Direction::Backward;
+        let schedule = match (custom, strategy) {
+            (Some(CustomOrder { slots, first }), _) => Schedule { slots, first, again: first },
+            (None, Strategy::WeakTopological) => skeleton.weak_schedule(),
+            (None, _) => skeleton.postorder_schedule(),
+        };
+        let pending = || Pending::new(schedule.slots.len());
+        let discipline = match strategy {
+            Strategy::RoundRobin => Discipline::Sweep { needs_another_pass: false },
+            Strategy::Fifo | Strategy::Lifo => {
+                let is_stack = strategy == Strategy::Lifo;
+                Discipline::Queue { pending: pending(), queue: VecDeque::new(), is_stack }
+            }
+            // Without cycles no fact ever flows back, and one sweep does the same with less work.
+            _ if !skeleton.has_cycle() && custom.is_none() => {
+                Discipline::Sweep { needs_another_pass: false }
+            }
+            Strategy::ReversePostorder | Strategy::WeakTopological => {
+                Discipline::Priority(pending())
+            }
+        };
+        let is_reversed = is_backward && custom.is_none();
+        let mut worklist = Self { schedule, is_reversed, discipline, next: 0, passes: 1 };
+        if !matches!(worklist.discipline, Discipline::Sweep { .. }) {
+            worklist.seed(|segment| is_backward || skeleton.is_entry(segment));
+        }
+        worklist
+    }
+
+    fn seed(&mut self, has_fact: impl Fn(Segment) -> bool) {
+        for position in 0..self.schedule.slots.len() {
+            let segment = self.schedule.slots[self.mirror(position)];
+            if has_fact(segment) {
+                self.push(segment, false);
+            }
+        }
+        if let Discipline::Queue { queue, is_stack: true, .. } = &mut self.discipline {
+            queue.make_contiguous().reverse();
+        }
+    }
+
+    /// Converts between slots and positions.
+    #[inline]
+    fn mirror(&self, index: usize) -> usize {
+        if self.is_reversed { self.schedule.slots.len() - 1 - index } else { index }
+    }
+
+    #[inline]
+    pub(super) fn passes(&self) -> u64 {
+        self.passes
+    }
+
+    #[inline]
+    pub(super) fn ask_for_another_pass(&mut self) {
+        if let Discipline::Sweep { needs_another_pass } = &mut self.discipline {
+            *needs_another_pass = true;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, segment: Segment, is_retreating: bool) {
+        // From the end, a loop's header already comes after the rest of the loop.
+        let Schedule { first, again, .. } = self.schedule;
+        let slots = if is_retreating && !self.is_reversed { again } else { first };
+        let position = self.mirror(slots[segment.index()] as usize);
+        match &mut self.discipline {
+            Discipline::Sweep { needs_another_pass } => *needs_another_pass |= position < self.next,
+            Discipline::Priority(pending) => drop(pending.insert(position)),
+            Discipline::Queue { pending, queue, .. } => {
+                if pending.insert(position) {
+                    queue.push_back(position as u32);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Option<Segment> {
+        let position = match &mut self.discipline {
+            Discipline::Sweep { .. } if self.next < self.schedule.slots.len() => self.next,
+            Discipline::Sweep { needs_another_pass } => {
+                std::mem::take(needs_another_pass).then_some(0)?
+            }
+            Discipline::Priority(pending) => pending.pop_lowest()?,
+            Discipline::Queue { pending, queue, is_stack } => {
+                let position =
+                    if *is_stack { queue.pop_back() } else { queue.pop_front() }? as usize;
+                pending.remove(position);
+                position
+            }
+        };
+        let segment = self.schedule.slots[self.mirror(position)];
+        // A header's closing slot stands for going back to its first.
+        let position = self.mirror(self.schedule.first[segment.index()] as usize);
+        self.passes += u64::from(position < self.next);
+        self.next = position + 1;
+        Some(segment)
+    }
+}
+
+/// A set of positions that finds its lowest member quickly. Each bit of `summary` says whether one
+/// of `words` has any member.
+struct Pending {
+    words: SmallVec<[u64; 4]>,
+    summary: SmallVec<[u64; 1]>,
+}
+
+impl Pending {
+    #[inline]
+    fn new(positions: usize) -> Self {
+        let words = positions.div_ceil(64);
+        Self { words: smallvec![0; words], summary: smallvec![0; words.div_ceil(64)] }
+    }
+
+    /// Returns whether the position is new.
+    #[inline]
+    fn insert(&mut self, position: usize) -> bool {
+        let (word, bit) = (position / 64, 1 << (position % 64));
+        self.summary[word / 64] |= 1 << (word % 64);
+        let word = &mut self.words[word];
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
+
+    #[inline]
+    fn remove(&mut self, position: usize) {
+        let word = position / 64;
+        self.words[word] &= !(1 << (position % 64));
+        if self.words[word] == 0 {
+            self.summary[word / 64] &= !(1 << (word % 64));
+        }
+    }
+
+    #[inline]
+    fn pop_lowest(&mut self) -> Option<usize> {
+        let (group, bits) = self.summary.iter().enumerate().find(|(_, bits)| **bits != 0)?;
+        let word = 64 * group + bits.trailing_zeros() as usize;
+        let position = 64 * word + self.words[word].trailing_zeros() as usize;
+        self.remove(position);
+        Some(position)
+    }
+}
+
+/// A user's order of nodes, as an order of the reachable segments.
+pub(super) struct CustomOrder {
+    slots: Vec<Segment>,
+    first: Vec<u32>,
+}
+
+impl CustomOrder {
+    pub(super) fn new(skeleton: &Skeleton, nodes: &[usize]) -> Self {
+        let mut order = Self { slots: Vec::new(), first: vec![u32::MAX; skeleton.segment_count()] };
+        let known = nodes.iter().filter(|&&node| node < skeleton.node_count());
+        let listed = known.map(|&node| skeleton.segment_of(node));
+        for segment in listed.chain(skeleton.reverse_postorder().iter().copied()) {
+            if skeleton.is_reachable(segment) && order.first[segment.index()] == u32::MAX {
+                order.first[segment.index()] = order.slots.len() as u32;
+                order.slots.push(segment);
+            }
+        }
+        order
+    }
+}
