@@ -92,6 +92,40 @@ impl<T> BitSet<T> {
     }
 }
 
+impl<T: DenseId> BitSet<T> {
+    /// The members with these indices, in ascending order.
+    #[inline]
+    pub fn iter_range(&self, indices: Range<usize>) -> impl Iterator<Item = T> {
+        let end = indices.end.min(INLINE_BITS + self.high.as_ref().map_or(0, |high| high.len()));
+        let mut base = indices.start - indices.start % 64;
+        let mut bits = self.word(base / 64) & u64::MAX << (indices.start % 64);
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                base += 64;
+                bits = (base < end).then(|| self.word(base / 64))?;
+            }
+            let index = base + bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            (index < end).then(|| T::from_index(index))
+        })
+    }
+
+    /// The 64 bits from `64 * index` on.
+    #[inline]
+    fn word(&self, index: usize) -> u64 {
+        const BLOCKS_PER_WORD: usize = 64 / usize::BITS as usize;
+        match (self.low.get(index), &self.high) {
+            (Some(&word), _) => word,
+            (None, None) => 0,
+            (None, Some(high)) => {
+                let blocks = high.as_slice().iter().skip((index - INLINE_WORDS) * BLOCKS_PER_WORD);
+                let shifts = (0..64).step_by(usize::BITS as usize);
+                blocks.zip(shifts).fold(0, |word, (&block, shift)| word | (block as u64) << shift)
+            }
+        }
+    }
+}
+
 impl<T: DenseId + Debug> FlowSet for BitSet<T> {
     type Item = T;
 
@@ -158,17 +192,7 @@ impl<T: DenseId + Debug> FlowSet for BitSet<T> {
 
     #[inline]
     fn iter(&self) -> impl Iterator<Item = T> {
-        let (mut words, mut word) = (self.low, 0);
-        let low = std::iter::from_fn(move || {
-            while *words.get(word)? == 0 {
-                word += 1;
-            }
-            let bit = words[word].trailing_zeros() as usize;
-            words[word] &= words[word] - 1;
-            Some(64 * word + bit)
-        });
-        let high = self.high.iter().flat_map(|high| high.ones()).map(|bit| INLINE_BITS + bit);
-        low.chain(high).map(T::from_index)
+        self.iter_range(0..usize::MAX)
     }
 
     #[inline]

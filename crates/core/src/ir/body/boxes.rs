@@ -47,10 +47,15 @@ impl Body {
     #[inline]
     pub fn use_boxes(&self, unit: Unit) -> impl Iterator<Item = ValueBox> + use<> {
         let is_compound = self.expression(unit).is_some_and(|it| it.as_immediate().is_none());
+        let whole = ValueBox { unit, slot: Slot::Expression };
+        self.operand_boxes(unit).chain(is_compound.then_some(whole))
+    }
+
+    /// The use boxes that hold [`operands`](Self::operands).
+    #[inline]
+    pub fn operand_boxes(&self, unit: Unit) -> impl ExactSizeIterator<Item = ValueBox> + use<> {
         (0..self.operands(unit).len() as u32)
-            .map(Slot::Operand)
-            .chain(is_compound.then_some(Slot::Expression))
-            .map(move |slot| ValueBox { unit, slot })
+            .map(move |it| ValueBox { unit, slot: Slot::Operand(it) })
     }
 
     /// The slot that a unit writes, if any: a local, a field or an array element.
