@@ -6,6 +6,7 @@
 mod annotations;
 mod bootstrap;
 mod bytes;
+mod code;
 mod names;
 mod pool;
 mod reader;
@@ -19,6 +20,7 @@ use flowthrough_core::ir::{
 
 use self::bootstrap::BootstrapEntry;
 pub(crate) use self::bytes::ClassBytes;
+pub(crate) use self::code::Code;
 pub(crate) use self::pool::Pool;
 use self::pool::{Entry, RawPool};
 pub(crate) use self::reader::{Malformed, Reader, Result};
@@ -39,15 +41,17 @@ impl ClassFile {
     }
 }
 
-/// A method's key is the position of its `Code` attribute's content.
+/// A method's key is the position of its table of attributes.
 impl BodySource for ClassFile {
     fn build_body(
         &self,
         scene: &Scene,
         method: &Method,
-        _key: u32,
+        key: u32,
     ) -> std::result::Result<Body, BodyError> {
-        Err(BodyError::new(scene, method.signature, None, "bytecode is not lifted"))
+        let pool = self.pool(scene);
+        let lift = || crate::lift::lift(&pool, method, &Code::read(&pool, key)?);
+        lift().map_err(|fault| fault.in_method(scene, method.signature))
     }
 }
 
@@ -116,9 +120,10 @@ fn read_method<'a>(
     let modifiers = Modifiers(reader.u16()?);
     let (name, ty) = (pool.symbol(reader.u16()?)?, pool.method_type(reader.u16()?)?);
     let mut method = Method::new(MethodSignature { class, name, ty }, modifiers);
+    let key = reader.position() as u32;
     pool.raw.attributes(reader, |name, mut content| {
         match name {
-            b"Code" => method.set_body_source(file.clone(), content.position() as u32),
+            b"Code" => method.set_body_source(file.clone(), key),
             b"Exceptions" => method.exceptions = content.list(|it| pool.class(it.u16()?))?,
             _ => {}
         }

@@ -48,12 +48,24 @@ impl BodyBuilder {
     pub fn reserve(&mut self, units: usize, locals: usize) {
         self.body.store.reserve(units);
         self.body.locals.reserve(locals);
+        self.body.positions.reserve_exact(units);
+    }
+
+    /// Makes room for this many more operands.
+    pub fn reserve_operands(&mut self, operands: usize) {
+        self.body.store.reserve_operands(operands);
     }
 
     /// Adds a local.
     #[inline]
     pub fn local(&mut self, name: &str, ty: Type) -> Local {
         self.body.add_local(name, ty)
+    }
+
+    /// Adds a local that stands for a variable of the source.
+    #[inline]
+    pub fn source_local(&mut self, name: &str, source_name: &str, ty: Type) -> Local {
+        self.body.locals.push(name, source_name, ty)
     }
 
     /// Adds a local, and the statement that binds `@this` to it.

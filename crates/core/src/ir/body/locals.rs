@@ -29,13 +29,21 @@ struct Entry {
 
 impl Locals {
     pub(super) fn reserve(&mut self, locals: usize) {
-        self.entries.reserve(locals);
+        self.entries.reserve_exact(locals);
         self.text.reserve(4 * locals);
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
         self.entries.shrink_to_fit();
         self.text.shrink_to_fit();
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, name: &str, source_name: &str, ty: Type) -> Local {
+        let start = self.text.len() as u32;
+        let (middle, end) = (self.append(name), self.append(source_name));
+        self.entries.push(Entry { ty, start, middle, end, is_input: false });
+        Local::new(self.entries.len() - 1)
     }
 
     #[inline]
@@ -95,10 +103,7 @@ impl Body {
     /// Adds a local.
     #[inline]
     pub fn add_local(&mut self, name: &str, ty: Type) -> Local {
-        let start = self.locals.text.len() as u32;
-        let end = self.locals.append(name);
-        self.locals.entries.push(Entry { ty, start, middle: end, end, is_input: false });
-        Local::new(self.local_count() - 1)
+        self.locals.push(name, "", ty)
     }
 
     /// Changes a local's type.

@@ -242,8 +242,11 @@ impl Store {
 /// Writing. What a replaced statement held stays in the arenas, unused.
 impl Store {
     pub(super) fn reserve(&mut self, units: usize) {
-        self.records.reserve(units);
-        self.operands.reserve(units + units / 2);
+        self.records.reserve_exact(units);
+    }
+
+    pub(super) fn reserve_operands(&mut self, operands: usize) {
+        self.operands.reserve_exact(operands);
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

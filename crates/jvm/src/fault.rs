@@ -1,0 +1,36 @@
+//! Why a method's code cannot be used.
+
+use flowthrough_core::ir::{BodyError, MethodSignature, Scene};
+
+use crate::classfile::Malformed;
+
+/// A [`BodyError`] that does not know its method yet. It is one word, as every step returns one.
+#[derive(Debug)]
+pub(crate) struct Fault(Box<(Option<u32>, String)>);
+
+pub(crate) type Result<T> = std::result::Result<T, Fault>;
+
+impl Fault {
+    #[cold]
+    pub(crate) fn new(cause: impl ToString) -> Self {
+        Self(Box::new((None, cause.to_string())))
+    }
+
+    /// Blames the instruction at this offset, unless one is blamed already.
+    #[cold]
+    pub(crate) fn at(mut self, offset: impl Into<u32>) -> Self {
+        self.0.0.get_or_insert(offset.into());
+        self
+    }
+
+    pub(crate) fn in_method(self, scene: &Scene, method: MethodSignature) -> BodyError {
+        BodyError::new(scene, method, self.0.0, self.0.1)
+    }
+}
+
+impl From<Malformed> for Fault {
+    #[cold]
+    fn from(error: Malformed) -> Self {
+        Self::new(error)
+    }
+}

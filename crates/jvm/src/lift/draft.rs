@@ -1,0 +1,155 @@
+//! A body in the making: statements without types, which later steps can still insert among.
+
+use std::ops::Range;
+
+use flowthrough_core::DenseId;
+use flowthrough_core::ir::{Binding, Constant, Immediate, Local, Type};
+
+use super::blocks::NONE;
+
+/// What a statement does with its operands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Operation {
+    /// What its instruction does.
+    Instruction,
+    Copy,
+    Bind(Binding),
+    /// A cast to its result type, which typing has added.
+    Cast,
+    /// Stands in a trap that would otherwise cover nothing.
+    Nop,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Statement {
+    pub(super) operation: Operation,
+    /// The index of the instruction that it comes from.
+    pub(super) instruction: u32,
+    pub(super) defined: Option<Local>,
+    /// The type of the result, as far as the instruction tells it.
+    pub(super) result: Type,
+    first_operand: u32,
+    operand_count: u32,
+    /// The statement before it in its block.
+    pub(super) previous: u32,
+}
+
+impl Statement {
+    #[inline]
+    pub(super) fn operands(&self) -> Range<usize> {
+        self.first_operand as usize..(self.first_operand + self.operand_count) as usize
+    }
+}
+
+/// A local-to-be. Its id is not the one that it gets in the body.
+#[derive(Clone, Copy)]
+pub(super) struct Variable {
+    /// As [`kind_of`] gives it.
+    pub(super) kind: Type,
+    /// The web that it stands for, or `NONE` if it holds a value of the stack.
+    pub(super) web: u32,
+    /// Whether it may stand on the stack twice.
+    pub(super) is_duplicated: bool,
+}
+
+/// What the JVM computes with for a type: `int`, `long`, `float`, `double`, or `Object`.
+#[inline]
+pub(super) fn kind_of(ty: Type) -> Type {
+    match ty {
+        _ if ty.is_reference() => Type::OBJECT,
+        _ if ty.is_int_like() => Type::INT,
+        _ => ty,
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Draft {
+    /// In the order of their making, which for the first of them is reverse postorder.
+    pub(super) statements: Vec<Statement>,
+    pub(super) operands: Vec<Immediate>,
+    pub(super) variables: Vec<Variable>,
+    /// The last statement of each block.
+    pub(super) last: Vec<u32>,
+}
+
+impl Draft {
+    pub(super) fn reset(&mut self, blocks: usize) {
+        self.statements.clear();
+        self.operands.clear();
+        self.variables.clear();
+        self.last.clear();
+        self.last.resize(blocks, NONE);
+    }
+
+    #[inline]
+    pub(super) fn add_variable(&mut self, kind: Type) -> Local {
+        self.variables.push(Variable { kind, web: NONE, is_duplicated: false });
+        Local::from_index(self.variables.len() - 1)
+    }
+
+    /// The kind of an operand; dynamic constants are never operands.
+    #[inline]
+    pub(super) fn kind(&self, operand: Immediate) -> Type {
+        match operand {
+            Immediate::Local(variable) => self.variables[variable.index()].kind,
+            Immediate::Constant(Constant::Int(_)) => Type::INT,
+            Immediate::Constant(Constant::Long(_)) => Type::LONG,
+            Immediate::Constant(Constant::Float(_)) => Type::FLOAT,
+            Immediate::Constant(Constant::Double(_)) => Type::DOUBLE,
+            Immediate::Constant(_) => Type::OBJECT,
+        }
+    }
+
+    /// A statement, in no block yet, whose operands are the last `operand_count` that were added.
+    #[inline]
+    pub(super) fn statement(
+        &self,
+        operation: Operation,
+        instruction: usize,
+        operand_count: usize,
+    ) -> Statement {
+        Statement {
+            operation,
+            instruction: instruction as u32,
+            defined: None,
+            result: Type::VOID,
+            first_operand: (self.operands.len() - operand_count) as u32,
+            operand_count: operand_count as u32,
+            previous: NONE,
+        }
+    }
+
+    /// `target = value`, in no block yet.
+    #[inline]
+    pub(super) fn copy(
+        &mut self,
+        target: Local,
+        value: Immediate,
+        instruction: usize,
+    ) -> Statement {
+        self.operands.push(value);
+        Statement { defined: Some(target), ..self.statement(Operation::Copy, instruction, 1) }
+    }
+
+    #[inline]
+    pub(super) fn append(&mut self, block: usize, statement: Statement) {
+        let previous = std::mem::replace(&mut self.last[block], self.statements.len() as u32);
+        self.statements.push(Statement { previous, ..statement });
+    }
+
+    pub(super) fn insert_before(&mut self, successor: usize, statement: Statement) {
+        let index = self.statements.len() as u32;
+        let previous = std::mem::replace(&mut self.statements[successor].previous, index);
+        self.statements.push(Statement { previous, ..statement });
+    }
+
+    /// Whether `statement` computes `value`, and nothing but one place on the stack refers to it.
+    #[inline]
+    pub(super) fn is_sole_source(&self, statement: u32, value: Immediate) -> bool {
+        let Immediate::Local(local) = value else { return false };
+        let variable = &self.variables[local.index()];
+        self.statements.get(statement as usize).is_some_and(|it| it.defined == Some(local))
+            && variable.web == NONE
+            && !variable.is_duplicated
+    }
+}
