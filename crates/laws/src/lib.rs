@@ -1,0 +1,3 @@
+//! Checks that lattices and transfer functions obey their laws.
+
+pub mod graphs;
