@@ -11,7 +11,7 @@ use super::blocks::{Blocks, ENTRY, NONE};
 use super::budget::Budget;
 use super::draft::{Draft, Operation, Statement, kind_of};
 use super::webs::Webs;
-use crate::baf::{Instruction, words};
+use crate::baf::{Instruction, needs_linking, words};
 use crate::fault::{Fault, Result};
 
 /// A word of the stack. A `long` or `double` is its operand with `None` on top.
@@ -273,13 +273,6 @@ impl Translator<'_> {
             Invoke { .. } | New(_) | StaticGet(_) | Push(Constant::Dynamic(_))
         ) && !matches!(statement.operation, Operation::Bind(_))
     }
-}
-
-/// Whether loading the constant resolves symbols, and so may throw.
-#[inline]
-fn needs_linking(constant: Constant) -> bool {
-    use Constant::*;
-    matches!(constant, Class(_) | MethodType(_) | MethodHandle(_) | Dynamic(_))
 }
 
 /// Whether the first operand must be a local.
