@@ -1,8 +1,10 @@
 //! Value boxes: the slots of a unit that hold values.
 
 use super::store::Form;
-use super::{Body, EditError, Unit};
-use crate::ir::{BinaryOp, Binding, Condition, Constant, Immediate, Local, Stmt, Value};
+use super::{Body, Dialect, EditError, Unit};
+use crate::ir::{
+    BinaryOp, Binding, Condition, Constant, Immediate, Local, Place, Stmt, UnaryOp, Value,
+};
 
 /// A slot of a unit that holds a value. Read it with [`Body::value`], and change it with
 /// [`Body::set_value`]. It is good until its unit is removed or gets another shape.
@@ -151,6 +153,10 @@ impl Body {
     }
 
     fn set_expression(&mut self, unit: Unit, value: Value<'_>) -> Result<(), EditError> {
+        if has_dynamic_operand(value) {
+            return Err(misfit(unit, "operands that are locals or plain constants"));
+        }
+        let is_jvm = self.dialect() == Dialect::Jvm;
         let is_caught = |binding| binding == Binding::CaughtException;
         let stmt = match (self.stmt(unit), value) {
             (Stmt::Identity(local, old), Value::Binding(new))
@@ -162,6 +168,11 @@ impl Body {
             (Stmt::Assign(..), Value::Binding(_)) => {
                 return Err(misfit(unit, "a value other than a binding"));
             }
+            (
+                Stmt::Assign(..),
+                Value::Binary(BinaryOp::Compare(_), ..)
+                | Value::Unary(UnaryOp::Not | UnaryOp::Complement, _),
+            ) if is_jvm => return Err(misfit(unit, "a value that Jimple has")),
             (Stmt::Assign(local, _), _) => Stmt::Assign(local, value),
             (Stmt::If(_, target), Value::Binary(BinaryOp::Compare(comparison), left, right)) => {
                 Stmt::If(Condition { comparison, left, right }, target)
@@ -174,6 +185,9 @@ impl Body {
     }
 
     fn set_left_side(&mut self, unit: Unit, value: Value<'_>) -> Result<(), EditError> {
+        if has_dynamic_operand(value) {
+            return Err(misfit(unit, "an index that is a local or a plain constant"));
+        }
         let stored = match self.stmt(unit) {
             Stmt::Store(_, operand) => Some(operand),
             Stmt::Assign(_, Value::Constant(Constant::Dynamic(_))) => None,
@@ -192,6 +206,22 @@ impl Body {
             (_, Some(_)) => Err(misfit(unit, "a local, a field or an array element")),
             (_, None) => Err(misfit(unit, "a local")),
         }
+    }
+}
+
+/// Whether a dynamic constant stands inside the value, where none may.
+fn has_dynamic_operand(value: Value<'_>) -> bool {
+    let is_dynamic = |it: &Immediate| matches!(it, Immediate::Constant(Constant::Dynamic(_)));
+    match value {
+        Value::Binary(_, left, right) => is_dynamic(&left) || is_dynamic(&right),
+        Value::Unary(_, operand)
+        | Value::Cast(_, operand)
+        | Value::InstanceOf(operand, _)
+        | Value::NewArray(_, operand)
+        | Value::Load(Place::ArrayElement(_, operand)) => is_dynamic(&operand),
+        Value::NewMultiArray(_, operands) => operands.iter().any(is_dynamic),
+        Value::Invoke(invoke) => invoke.arguments.iter().any(is_dynamic),
+        _ => false,
     }
 }
 

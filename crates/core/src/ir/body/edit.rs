@@ -31,8 +31,8 @@ pub enum EditError {
     /// A statement would come before a phi of the same join.
     #[error("{0:?} is a phi, and only phis can stand before it")]
     SplitsPhis(Unit),
-    /// The last unit is the target of a jump, which would have nowhere to go.
-    #[error("{0:?} is the last unit and a jump leads to it")]
+    /// The last unit is the target of a jump or a trap, which would have nowhere to go.
+    #[error("{0:?} is the last unit and a jump or a trap leads to it")]
     DanglingJump(Unit),
     /// The patch was recorded for another body, or before another edit.
     #[error("the body has changed since the patch was started")]
@@ -49,9 +49,6 @@ impl Body {
     pub fn insert_before(&mut self, point: Unit, stmt: Stmt<'_>) -> Result<Unit, EditError> {
         self.check_unit(point)?;
         self.check_may_precede(&stmt, Some(point))?;
-        if !matches!(stmt, Stmt::Phi { .. }) && self.receives_exception(point) {
-            return Err(EditError::BreaksHandler(point));
-        }
         let unit = self.stage(stmt)?;
         self.place(unit, self.previous(point), Some(point));
         self.set_position(unit, self.position(point));
@@ -73,16 +70,18 @@ impl Body {
         let next = self.next(point);
         if self.is_phi(point) {
             self.check_may_precede(&stmt, next)?;
-            let is_phi = matches!(stmt, Stmt::Phi { .. });
-            if let Some(next) = next.filter(|&it| !is_phi && self.receives_exception(it)) {
-                return Err(EditError::BreaksHandler(next));
-            }
         }
         let unit = self.stage(stmt)?;
         self.place(unit, Some(point), next);
         self.set_position(unit, self.position(point));
-        if let Some(next) = next.filter(|&next| !self.is_phi(point) && self.leads_to(unit, next)) {
-            self.copy_phi_operands(next, point, unit);
+        if let Some(next) = next.filter(|&next| self.is_phi(next) && !self.is_phi(point))
+            && self.leads_to(unit, next)
+        {
+            if self.leads_to(point, next) {
+                self.copy_phi_operands(next, point, unit);
+            } else {
+                self.move_phi_operands(next, point, unit);
+            }
         }
         self.prune_phi_operands(point);
         Ok(unit)
@@ -101,10 +100,8 @@ impl Body {
     pub fn push(&mut self, stmt: Stmt<'_>) -> Result<Unit, EditError> {
         let unit = self.stage(stmt)?;
         self.place(unit, self.last_unit(), None);
-        for trap in 0..self.traps.len() {
-            if self.traps[trap].end.is_none() {
-                self.point(UnitBox::TrapEnd(trap as u32), Some(unit));
-            }
+        for end in std::mem::take(&mut self.references_mut().open_ends) {
+            self.point(end, Some(unit));
         }
         Ok(unit)
     }
@@ -127,22 +124,26 @@ impl Body {
     }
 
     /// Removes a unit; jumps and traps that named it name the next one. In SSA form a `nop` is
-    /// left in its place where the phis that follow could not otherwise tell two edges apart.
+    /// left in its place where the phis that follow could not otherwise tell two edges apart, or
+    /// where it is all that stands between phis and the next join.
     pub fn remove(&mut self, unit: Unit) -> Result<(), EditError> {
         self.check_unit(unit)?;
         if self.receives_exception(unit) {
             return Err(EditError::BreaksHandler(unit));
         }
         let next = self.next(unit);
-        let is_other_jump = |slot: &UnitBox| matches!(*slot, UnitBox::Jump(it, _) if it != unit);
-        if next.is_none() && self.boxes_pointing_to(unit).iter().any(is_other_jump) {
+        let leads_here = |slot: &UnitBox| match *slot {
+            UnitBox::Jump(owner, _) => owner != unit,
+            slot => matches!(slot, UnitBox::TrapHandler(_)),
+        };
+        if next.is_none() && self.boxes_pointing_to(unit).iter().any(leads_here) {
             return Err(EditError::DanglingJump(unit));
         }
         let was_phi = self.is_phi(unit);
         self.stage(Stmt::Nop)?;
         self.replace_with_staged(unit);
-        if was_phi || self.hand_phi_operands_to_predecessors(unit) {
-            self.drop_phi_operands(unit, |_, _| true);
+        if was_phi || self.release_from_phis(unit) {
+            self.drop_phi_operands(unit);
             self.take_out(unit, next);
         } else {
             self.prune_phi_operands(unit);
@@ -197,11 +198,12 @@ impl Body {
             && self.is_handler(self.join_start(unit))
     }
 
+    /// Checks that a statement can stand between the start of a join and `next`.
     fn check_may_precede(&self, stmt: &Stmt<'_>, next: Option<Unit>) -> Result<(), EditError> {
         match next {
-            Some(next) if self.is_phi(next) && !matches!(stmt, Stmt::Phi { .. }) => {
-                Err(EditError::SplitsPhis(next))
-            }
+            _ if matches!(stmt, Stmt::Phi { .. }) => Ok(()),
+            Some(next) if self.is_phi(next) => Err(EditError::SplitsPhis(next)),
+            Some(next) if self.receives_exception(next) => Err(EditError::BreaksHandler(next)),
             _ => Ok(()),
         }
     }

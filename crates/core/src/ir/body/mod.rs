@@ -1,5 +1,6 @@
 //! A method's code, and the questions that it answers.
 
+mod box_index;
 mod boxes;
 mod builder;
 mod edit;
@@ -20,9 +21,9 @@ pub use locals::Local;
 pub use patch::Patch;
 pub use references::UnitBox;
 
+use self::box_index::References;
 use self::layout::Layout;
 use self::locals::Locals;
-use self::references::References;
 use self::store::{Form, Store};
 use super::id::define_id;
 use super::{Binding, ClassName, Immediate, MethodSignature, Stmt};

@@ -2,13 +2,14 @@
 
 use super::store::Store;
 use super::{Body, EditError, Local, Unit, UnitBox, ValueBox};
-use crate::ir::{MethodSignature, Stmt, Type, Value};
+use crate::ir::{Immediate, MethodSignature, Stmt, Type, Value};
 
 /// Edits to a body, recorded while a graph or a result still borrows it.
 ///
 /// Each method stands for the [`Body`] method of its name. [`apply`](Self::apply) makes the edits
 /// in the order of recording, but the removals last, so a unit can be both removed and used as a
 /// place to insert at. The ids of new units and locals can be used in later edits at once.
+/// Phis lose the operands for edges that are gone only after the edits, so their boxes stay good.
 #[derive(Debug)]
 #[must_use = "a patch does nothing until it is applied"]
 pub struct Patch {
@@ -48,6 +49,7 @@ enum Edit {
     SetValue(ValueBox, Recorded),
     SetTarget(UnitBox, Unit),
     RedirectJumps(Unit, Unit),
+    AddPhiOperand(Unit, Unit, Immediate),
 }
 
 impl Patch {
@@ -111,6 +113,11 @@ impl Patch {
         self.edits.push(Edit::RedirectJumps(from, to));
     }
 
+    /// Records [`Body::add_phi_operand`].
+    pub fn add_phi_operand(&mut self, phi: Unit, predecessor: Unit, value: Immediate) {
+        self.edits.push(Edit::AddPhiOperand(phi, predecessor, value));
+    }
+
     fn record(&mut self, stmt: Stmt<'_>, edit: impl FnOnce(Recorded) -> Edit) {
         self.edits.push(edit(self.statements.push(stmt, |target| target)));
     }
@@ -128,22 +135,27 @@ impl Patch {
         for (name, ty) in &self.new_locals {
             body.add_local(name, *ty);
         }
-        let stmt = |recorded| self.statements.stmt(recorded);
-        for edit in &self.edits {
-            match *edit {
-                Edit::InsertBefore(point, new) => drop(body.insert_before(point, stmt(new))?),
-                Edit::InsertAfter(point, new) => drop(body.insert_after(point, stmt(new))?),
-                Edit::Replace(unit, new) => body.replace(unit, stmt(new))?,
-                Edit::SetValue(slot, new) => match stmt(new) {
-                    Stmt::Assign(_, value) => body.set_value(slot, value)?,
-                    Stmt::Identity(_, binding) => body.set_value(slot, binding.into())?,
-                    _ => unreachable!("values are recorded as assignments"),
-                },
-                Edit::SetTarget(slot, target) => body.set_target(slot, target)?,
-                Edit::RedirectJumps(from, to) => body.redirect_jumps(from, to)?,
-            }
-        }
+        body.with_phi_operands_kept(|body| {
+            self.edits.iter().try_for_each(|it| self.make(it, body))
+        })?;
         remove_all(body, self.removals)
+    }
+
+    fn make(&self, edit: &Edit, body: &mut Body) -> Result<(), EditError> {
+        let stmt = |recorded| self.statements.stmt(recorded);
+        match *edit {
+            Edit::InsertBefore(point, new) => body.insert_before(point, stmt(new)).map(drop),
+            Edit::InsertAfter(point, new) => body.insert_after(point, stmt(new)).map(drop),
+            Edit::Replace(unit, new) => body.replace(unit, stmt(new)),
+            Edit::SetValue(slot, new) => match stmt(new) {
+                Stmt::Assign(_, value) => body.set_value(slot, value),
+                Stmt::Identity(_, binding) => body.set_value(slot, binding.into()),
+                _ => unreachable!("values are recorded as assignments"),
+            },
+            Edit::SetTarget(slot, target) => body.set_target(slot, target),
+            Edit::RedirectJumps(from, to) => body.redirect_jumps(from, to),
+            Edit::AddPhiOperand(phi, from, value) => body.add_phi_operand(phi, from, value),
+        }
     }
 }
 

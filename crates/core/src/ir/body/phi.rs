@@ -1,5 +1,7 @@
 //! Keeping the operands of phis attached to the right edges.
 
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
 use smallvec::SmallVec;
 
 use super::{Body, EditError, Unit, UnitBox};
@@ -19,7 +21,8 @@ impl Body {
         values.get(predecessors.iter().position(|&unit| unit == predecessor)?).copied()
     }
 
-    /// Gives a phi its value for the edge from `predecessor`, in place of any that it had.
+    /// Gives a phi its value for the edge from `predecessor`, in place of any that it had. The
+    /// other operands keep their positions. It takes time in proportion to their number.
     #[doc(alias = "addArg")]
     pub fn add_phi_operand(
         &mut self,
@@ -28,24 +31,18 @@ impl Body {
         value: Immediate,
     ) -> Result<(), EditError> {
         self.check_unit(phi)?;
-        self.rewrite_phi(phi, predecessor, Some(value))
-    }
-
-    /// Sets or removes the operand for `predecessor`.
-    fn rewrite_phi(
-        &mut self,
-        phi: Unit,
-        predecessor: Unit,
-        value: Option<Immediate>,
-    ) -> Result<(), EditError> {
         let Stmt::Phi { local, values, predecessors } = self.stmt(phi) else {
             return Err(EditError::DoesNotFit { unit: phi, expected: "no phi operand" });
         };
-        let operands = predecessors.iter().copied().zip(values.iter().copied());
-        let (predecessors, values): (Vec<_>, Vec<_>) = operands
-            .filter(|&(unit, _)| unit != predecessor)
-            .chain(value.map(|value| (predecessor, value)))
-            .unzip();
+        let (mut predecessors, mut values): (Vec<_>, Vec<_>) =
+            predecessors.iter().copied().zip(values.iter().copied()).unzip();
+        match predecessors.iter().position(|&unit| unit == predecessor) {
+            Some(position) => values[position] = value,
+            None => {
+                predecessors.push(predecessor);
+                values.push(value);
+            }
+        }
         self.stage(Stmt::Phi { local, values: &values, predecessors: &predecessors })?;
         self.replace_with_staged(phi);
         Ok(())
@@ -78,11 +75,35 @@ impl Body {
         units
     }
 
+    /// The phis that have an operand for `unit`, each with its position, the highest first.
+    fn phis_naming(&self, unit: Unit) -> Vec<(Unit, u32)> {
+        if !self.references().has_phi_operands() {
+            return Vec::new();
+        }
+        let operands = self.boxes_pointing_to(unit).iter().filter_map(|slot| match *slot {
+            UnitBox::PhiPredecessor(phi, position) => Some((phi, position)),
+            _ => None,
+        });
+        let mut operands: Vec<_> = operands.collect();
+        operands.sort_unstable_by(|left, right| right.cmp(left));
+        operands
+    }
+
     /// Gives the phis at `start` the same values for `to` as they have for `from`.
     pub(super) fn copy_phi_operands(&mut self, start: Unit, from: Unit, to: Unit) {
         for phi in self.phis_at(start).collect::<Vec<_>>() {
             if let Some(value) = self.phi_operand(phi, from) {
-                self.rewrite_phi(phi, to, Some(value)).expect("all that it names exists");
+                self.add_phi_operand(phi, to, value).expect("all that it names exists");
+            }
+        }
+    }
+
+    /// Has the phis at `start` name `to`, which they do not yet, in place of `from`.
+    pub(super) fn move_phi_operands(&mut self, start: Unit, from: Unit, to: Unit) {
+        let join: HashSet<_> = self.phis_at(start).collect();
+        for (phi, position) in self.phis_naming(from) {
+            if join.contains(&phi) {
+                self.point(UnitBox::PhiPredecessor(phi, position), Some(to));
             }
         }
     }
@@ -90,32 +111,82 @@ impl Body {
     /// Drops the operands for edges that `unit` no longer has. A handler's phis keep theirs, as an
     /// operand for a unit that has stopped throwing does no harm.
     pub(super) fn prune_phi_operands(&mut self, unit: Unit) {
-        self.drop_phi_operands(unit, |body, phi| {
-            let start = body.join_start(phi);
-            !body.is_handler(start) && !body.leads_to(unit, start)
-        });
-    }
-
-    /// Drops the operand for `unit` from the phis that are `chosen`.
-    pub(super) fn drop_phi_operands(&mut self, unit: Unit, chosen: impl Fn(&Self, Unit) -> bool) {
-        let phis = self.boxes_pointing_to(unit).iter().filter_map(|slot| match *slot {
-            UnitBox::PhiPredecessor(phi, _) if chosen(self, phi) => Some(phi),
-            _ => None,
-        });
-        for phi in phis.collect::<Vec<_>>() {
-            self.rewrite_phi(phi, unit, None).expect("all that it names exists");
+        if let Some(unpruned) = &mut self.references_mut().unpruned {
+            unpruned.push(unit);
+            return;
+        }
+        let mut is_lost = HashMap::default();
+        for (phi, position) in self.phis_naming(unit) {
+            if !is_lost.contains_key(&phi) {
+                let start = self.join_start(phi);
+                let lost = !self.leads_to(unit, start) && !self.is_handler(start);
+                is_lost.extend(self.phis_at(start).map(|phi| (phi, lost)));
+            }
+            if is_lost[&phi] {
+                self.drop_phi_operand(phi, position);
+            }
         }
     }
 
-    /// Prepares the phis after `unit` for its removal, or returns false if they need it to stay.
-    pub(super) fn hand_phi_operands_to_predecessors(&mut self, unit: Unit) -> bool {
-        let Some(start) = self.next(unit).filter(|&next| self.is_phi(next)) else { return true };
+    /// Drops the operands for exceptions from the phis at `start`, if no trap leads there any more.
+    pub(super) fn prune_former_handler(&mut self, start: Unit) {
+        if self.is_phi(start) && !self.is_handler(start) {
+            let named = self.phis_at(start).flat_map(|phi| self.store.targets(phi));
+            let named: IndexSet<_> = named.copied().collect();
+            named.into_iter().for_each(|unit| self.prune_phi_operands(unit));
+        }
+    }
+
+    /// Makes edits, and only then drops the operands for edges that are gone, so that the boxes of
+    /// phis mean the same throughout.
+    pub(super) fn with_phi_operands_kept<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> T {
+        self.references_mut().unpruned = Some(Vec::new());
+        let result = edit(self);
+        let unpruned = self.references_mut().unpruned.take().unwrap_or_default();
+        unpruned.into_iter().for_each(|unit| self.prune_phi_operands(unit));
+        result
+    }
+
+    /// Drops the operand for `unit` from every phi.
+    pub(super) fn drop_phi_operands(&mut self, unit: Unit) {
+        for (phi, position) in self.phis_naming(unit) {
+            self.drop_phi_operand(phi, position);
+        }
+    }
+
+    fn drop_phi_operand(&mut self, phi: Unit, position: u32) {
+        let last = self.store.targets(phi).len() as u32 - 1;
+        self.revise();
+        self.unlink(UnitBox::PhiPredecessor(phi, position));
+        if position != last {
+            self.unlink(UnitBox::PhiPredecessor(phi, last));
+        }
+        self.store.swap_remove_phi_operand(phi, position as usize);
+        if position != last {
+            self.link(UnitBox::PhiPredecessor(phi, position));
+        }
+    }
+
+    /// Prepares the phis around `unit` for its removal, or returns false if they need it to stay.
+    pub(super) fn release_from_phis(&mut self, unit: Unit) -> bool {
+        let Some(next) = self.next(unit) else { return true };
+        if self.previous(unit).is_some_and(|previous| self.is_phi(previous)) {
+            // Without it, control would enter at `next` past the phis, or two joins would run together.
+            let enters = |it: &UnitBox| matches!(it, UnitBox::Jump(..) | UnitBox::TrapHandler(_));
+            return !self.is_phi(next) && !self.boxes_pointing_to(next).iter().any(enters);
+        }
+        if !self.is_phi(next) {
+            return true;
+        }
         let predecessors = self.normal_predecessors(unit);
-        let is_needed = self.first_unit() == Some(unit)
-            || predecessors.iter().any(|&it| self.is_phi(it) || self.leads_to(it, start));
-        if !is_needed {
-            predecessors.iter().for_each(|&it| self.copy_phi_operands(start, unit, it));
+        if self.first_unit() == Some(unit) || predecessors.iter().any(|&it| self.leads_to(it, next))
+        {
+            return false;
         }
-        !is_needed
+        if let Some((&first, others)) = predecessors.split_first() {
+            others.iter().for_each(|&other| self.copy_phi_operands(next, unit, other));
+            self.move_phi_operands(next, unit, first);
+        }
+        true
     }
 }

@@ -1,11 +1,10 @@
-//! Unit boxes: the slots that name a unit, and the index from units back to them.
+//! Unit boxes: the slots that name a unit.
 
-use smallvec::SmallVec;
-
-use super::{Body, EditError, Trap, Unit};
+use super::{Body, EditError, References, Trap, Unit};
 
 /// A slot that names a unit. Read it with [`Body::target`], and change it with
-/// [`Body::set_target`]. It is good until its owner is replaced or removed.
+/// [`Body::set_target`]. It is good until its owner is replaced or removed, or is a phi that
+/// loses an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum UnitBox {
     /// A branch, and a position in its [`Body::jump_targets`].
@@ -19,9 +18,6 @@ pub enum UnitBox {
     /// The handler of that trap.
     TrapHandler(u32),
 }
-
-/// The boxes that point to each unit, by unit id, in no particular order.
-pub(super) type References = Vec<SmallVec<[UnitBox; 1]>>;
 
 /// Unit boxes.
 impl Body {
@@ -50,14 +46,7 @@ impl Body {
     /// keep that index up to date.
     #[doc(alias = "getBoxesPointingToThis")]
     pub fn boxes_pointing_to(&self, unit: Unit) -> &[UnitBox] {
-        let references = self.references.get_or_init(|| {
-            let mut references = vec![SmallVec::new(); self.store.len()];
-            for slot in self.all_unit_boxes() {
-                references[self.target(slot).index()].push(slot);
-            }
-            Box::new(references)
-        });
-        references.get(unit.index()).map_or(&[], |boxes| boxes)
+        self.references().pointing_to(unit)
     }
 
     /// Whether a trap leads to this unit.
@@ -91,11 +80,13 @@ impl Body {
     /// Makes a box name another unit. Phis lose their operands for an edge that this takes away.
     #[doc(alias = "setUnit")]
     pub fn set_target(&mut self, slot: UnitBox, target: Unit) -> Result<(), EditError> {
-        self.try_target(slot).ok_or(EditError::StaleBox)?;
+        let old = self.try_target(slot).ok_or(EditError::StaleBox)?;
         self.check_unit(target)?;
         self.point(slot, Some(target));
-        if let UnitBox::Jump(unit, _) = slot {
-            self.prune_phi_operands(unit);
+        match slot {
+            UnitBox::Jump(unit, _) => self.prune_phi_operands(unit),
+            UnitBox::TrapHandler(_) => self.prune_former_handler(old),
+            _ => {}
         }
         Ok(())
     }
@@ -120,15 +111,18 @@ impl Body {
         }
         self.revise();
         self.traps.push(trap);
-        self.trap_boxes(self.traps.len() - 1).for_each(|slot| self.link(slot));
+        let boxes = [UnitBox::TrapBegin, UnitBox::TrapEnd, UnitBox::TrapHandler];
+        boxes.into_iter().for_each(|make| self.link(make(self.traps.len() as u32 - 1)));
         Ok(())
     }
 
-    /// Removes the traps for which `keep` is false. Their handlers stay.
-    pub fn retain_traps(&mut self, keep: impl FnMut(&Trap) -> bool) {
+    /// Removes the traps for which `keep` is false. Their handlers stay, but a handler that no
+    /// trap leads to loses its phi operands. It takes time in proportion to the body.
+    pub fn retain_traps(&mut self, mut keep: impl FnMut(&Trap) -> bool) {
         self.revise();
-        self.traps.retain(keep);
+        let removed: Vec<_> = self.traps.extract_if(.., |trap| !keep(trap)).collect();
         self.references.take();
+        removed.iter().for_each(|trap| self.prune_former_handler(trap.handler));
     }
 }
 
@@ -142,11 +136,7 @@ impl Body {
         to: Option<Unit>,
         chosen: impl Fn(UnitBox) -> bool,
     ) -> Vec<UnitBox> {
-        let (moved, kept): (Vec<_>, Vec<_>) =
-            self.boxes_pointing_to(from).iter().partition(|&&slot| chosen(slot));
-        if let Some(boxes) = self.indexed_boxes(from) {
-            *boxes = kept.into();
-        }
+        let moved = self.references_mut().take(from, chosen);
         moved.iter().for_each(|&slot| self.write(slot, to));
         moved
     }
@@ -172,24 +162,32 @@ impl Body {
     }
 
     pub(super) fn link(&mut self, slot: UnitBox) {
-        if let Some(boxes) = self.try_target(slot).and_then(|target| self.indexed_boxes(target)) {
-            boxes.push(slot);
+        match (self.try_target(slot), self.references.get_mut()) {
+            (Some(target), Some(references)) => references.add(slot, target),
+            (None, Some(references)) => references.open_ends.push(slot),
+            (_, None) => {}
         }
     }
 
     pub(super) fn unlink(&mut self, slot: UnitBox) {
-        if let Some(boxes) = self.try_target(slot).and_then(|target| self.indexed_boxes(target)) {
-            let position = boxes.iter().rposition(|&it| it == slot).expect("the box is indexed");
-            boxes.swap_remove(position);
+        if let (Some(target), Some(references)) = (self.try_target(slot), self.references.get_mut())
+        {
+            references.remove(slot, target);
         }
     }
 
-    /// The index's entry for a unit, if the index has been built.
-    fn indexed_boxes(&mut self, unit: Unit) -> Option<&mut SmallVec<[UnitBox; 1]>> {
-        let references = self.references.get_mut()?;
-        if references.len() <= unit.index() {
-            references.resize(unit.index() + 1, SmallVec::new());
-        }
-        Some(&mut references[unit.index()])
+    pub(super) fn references(&self) -> &References {
+        self.references.get_or_init(|| {
+            let mut references = Box::new(References::new(self.store.len()));
+            self.all_unit_boxes().for_each(|slot| references.add(slot, self.target(slot)));
+            let open = self.traps.iter().zip(0..).filter(|(trap, _)| trap.end.is_none());
+            references.open_ends.extend(open.map(|(_, trap)| UnitBox::TrapEnd(trap)));
+            references
+        })
+    }
+
+    pub(super) fn references_mut(&mut self) -> &mut References {
+        self.references();
+        self.references.get_mut().expect("it was just built")
     }
 }

@@ -285,6 +285,22 @@ impl Store {
         &mut self.targets[self.records[unit.index()].form.targets()]
     }
 
+    /// Takes an operand out of a phi, and puts the last one in its place.
+    pub(super) fn swap_remove_phi_operand(&mut self, phi: Unit, position: usize) {
+        let Record { form: Form::Phi(targets), operands, .. } = &mut self.records[phi.index()]
+        else {
+            unreachable!("only a phi has predecessors");
+        };
+        targets.end -= 1;
+        self.targets[targets.start as usize + position] = self.targets[targets.end as usize];
+        // A phi with too few values is invalid, and stays so.
+        if position < operands.range().len() {
+            operands.end -= 1;
+            self.operands[operands.start as usize + position] =
+                self.operands[operands.end as usize];
+        }
+    }
+
     /// The targets of all units.
     pub(super) fn all_targets_mut(&mut self) -> &mut [Unit] {
         &mut self.targets
