@@ -10,6 +10,7 @@ mod analysis;
 mod cursor;
 mod error;
 mod gen_kill;
+pub mod lattice;
 mod observer;
 mod options;
 mod problem;
