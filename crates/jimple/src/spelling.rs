@@ -63,8 +63,8 @@ pub(crate) fn is_reserved(word: &[u8]) -> bool {
 pub(crate) fn is_contextual_keyword(word: &[u8]) -> bool {
     matches!(
         word,
-        b"Phi" | b"bridge" | b"dynamicconstant" | b"false" | b"methodhandle" | b"methodtype"
-            | b"super" | b"switch" | b"synthetic" | b"true" | b"varargs"
+        b"Phi" | b"bridge" | b"dynamicconstant" | b"false" | b"import" | b"methodhandle"
+            | b"methodtype" | b"super" | b"switch" | b"synthetic" | b"true" | b"varargs"
     )
 }
 

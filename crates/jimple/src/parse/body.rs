@@ -103,7 +103,8 @@ impl<'p, 'a> BodyParser<'p, 'a> {
         reset(&mut tables.locals);
         reset(&mut tables.labels);
         reset(&mut tables.undeclared);
-        let builder = BodyBuilder::new(signature, Dialect::Jvm);
+        let mut builder = BodyBuilder::new(signature, Dialect::Jvm);
+        builder.reserve(8, 8);
         let site = Site { line: 0, mark: None };
         Self { parser, tables, builder, signature, site, implied: Vec::new(), caught: None }
     }

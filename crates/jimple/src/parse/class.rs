@@ -1,8 +1,8 @@
 //! Files, classes, and the declarations of fields and methods.
 
 use flowthrough_core::ir::{
-    Binding, Class, Field, FieldSignature, Member, Method, MethodSignature, Modifiers, Scene, Stmt,
-    Type,
+    Binding, Class, ClassName, Field, FieldSignature, Member, Method, MethodSignature, Modifiers,
+    Scene, Stmt, Type,
 };
 use foldhash::HashSet;
 
@@ -26,6 +26,12 @@ impl<'a> Parser<'a> {
     /// Reads the whole text. The class of the bare members, if there are any, comes last.
     pub(super) fn file(&mut self, bare_class: &str) -> Parsed<Vec<Class>> {
         let (mut classes, mut bare, mut tables) = (Vec::new(), None, Tables::default());
+        while self.cursor.eat_word("import") {
+            let class = self.class_name()?;
+            self.imports.extend(self.scene[class].rsplit('.').next().map(|name| (name, class)));
+            self.cursor.end_statement()?;
+        }
+        let mut first_bare = None;
         loop {
             let modifiers = self.modifiers();
             if self.cursor.eat_word("class") {
@@ -34,6 +40,7 @@ impl<'a> Parser<'a> {
                 let modifiers = modifiers | Modifiers::INTERFACE | Modifiers::ABSTRACT;
                 classes.push(self.class(modifiers, &mut tables)?);
             } else if self.cursor.is_at_name() {
+                first_bare.get_or_insert(self.cursor);
                 let new = || OpenClass::new(Class::new(self.scene.class_name(bare_class)));
                 self.member(modifiers, bare.get_or_insert_with(new), &mut tables)?;
             } else {
@@ -44,7 +51,10 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
-        if let Some(OpenClass { class, .. }) = bare {
+        if let (Some(OpenClass { class, .. }), Some(start)) = (bare, first_bare) {
+            if class.methods.is_empty() {
+                return Err(start.expected("a class or a method"));
+            }
             let this = class.methods.iter().find_map(|method| this_binding(self.scene, method));
             self.bare_this = this.and_then(|ty| ty.as_class());
             classes.push(class);
@@ -67,10 +77,15 @@ impl<'a> Parser<'a> {
         let mut class = Class::new(self.class_name()?);
         class.modifiers = modifiers;
         if self.cursor.eat_word("extends") {
-            class.superclass = Some(self.class_name()?);
+            if class.is_interface() {
+                class.interfaces = self.class_names()?;
+                class.interfaces.retain(|&name| name != ClassName::OBJECT);
+            } else {
+                class.superclass = Some(self.class_name()?);
+            }
         }
         if self.cursor.eat_word("implements") {
-            class.interfaces = self.class_names()?;
+            class.interfaces.extend(self.class_names()?);
         }
         self.cursor.expect("{")?;
         let mut open = OpenClass::new(class);
@@ -93,6 +108,11 @@ impl<'a> Parser<'a> {
     ) -> Parsed<()> {
         let ty = self.ty()?;
         let offset = self.cursor.offset();
+        if matches!(self.cursor.peek(), b'=' | b':') {
+            let cause =
+                "a statement needs a method around it, such as `static void main() { ... }`";
+            return Err(self.cursor.error_at(offset, cause));
+        }
         let signature = FieldSignature { class: open.class.name, name: self.member_name()?, ty };
         let member = if self.cursor.peek() == b'(' {
             let method = self.method(modifiers, signature, tables)?;
@@ -124,9 +144,10 @@ impl<'a> Parser<'a> {
         if self.cursor.eat_word("throws") {
             method.exceptions = self.class_names()?;
         }
+        let has_no_code = modifiers.0 & (Modifiers::ABSTRACT | Modifiers::NATIVE).0 != 0;
         if self.cursor.eat("{") {
             method.set_body(BodyParser::new(self, tables, signature).body(named)?);
-        } else if !self.cursor.eat(";") {
+        } else if !self.cursor.eat(";") && !(has_no_code && self.cursor.starts_line()) {
             return Err(self.cursor.expected("`{` or `;`"));
         }
         Ok(method)

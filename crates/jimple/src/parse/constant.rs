@@ -95,7 +95,9 @@ impl Parser<'_> {
     fn method_type_constant(&mut self) -> Parsed<Constant> {
         self.cursor.expect(":")?;
         let result = self.ty()?;
-        self.cursor.eat_word("__METHODTYPE__");
+        if self.cursor.is_at_name() {
+            self.cursor.name(NameKind::Member, "a name")?;
+        }
         self.method_type(result).map(Constant::MethodType)
     }
 
@@ -107,7 +109,7 @@ impl Parser<'_> {
             let known = HANDLE_KINDS.map(|(known, _)| known).join(", ");
             return Err(self.cursor.error_at(offset, format_args!("expected one of {known}")));
         };
-        let member = self.member_signature()?;
+        let member = self.signature()?;
         if matches!(member, Member::Field(_)) != (kind as u8 <= HandleKind::PutStatic as u8) {
             let cause = format!("a {spelled} handle cannot name this kind of member");
             return Err(self.cursor.error_at(offset, cause));

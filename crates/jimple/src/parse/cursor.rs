@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use super::Parsed;
+use super::names::{Name, is_foreign_letter};
 use crate::ParseError;
 use crate::spelling::NameKind;
 
@@ -56,6 +57,10 @@ impl<'a> Cursor<'a> {
 
     pub(super) fn is_at_end(&self) -> bool {
         self.offset == self.text.len()
+    }
+
+    pub(super) fn is_quoted(&self, name: &Name<'_>) -> bool {
+        self.byte_at(name.offset) == b'\''
     }
 
     /// Whether this token is the first of its line.
@@ -131,7 +136,7 @@ impl<'a> Cursor<'a> {
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         let is_next = self.bytes().strip_prefix(word.as_bytes()).is_some_and(|after| {
             after.first().is_none_or(|&it| !NameKind::Class.allows(it) && it != b'\\')
-                && !self.rest()[word.len()..].starts_with(super::names::is_foreign_letter)
+                && !self.rest()[word.len()..].starts_with(is_foreign_letter)
         });
         if is_next {
             self.advance(word.len());

@@ -11,7 +11,8 @@ mod value;
 
 use std::path::Path;
 
-use flowthrough_core::ir::{Body, Class, ClassName, Scene, Type};
+use flowthrough_core::ir::{Body, Class, ClassName, Member, Scene, Type};
+use foldhash::{HashMap, HashMapExt};
 
 use self::cursor::Cursor;
 use crate::{ParseError, ReadError};
@@ -70,12 +71,24 @@ struct Parser<'a> {
     bare_this: Option<ClassName>,
     /// The number of dynamic constants that are open.
     nesting: usize,
+    /// The classes that SootUp's `import` lines name, by their names without the package.
+    imports: HashMap<&'a str, ClassName>,
+    /// The signatures that have been read, by their text.
+    signatures: HashMap<&'a str, Member>,
     /// Room for a list of parameter types.
     types: Vec<Type>,
 }
 
 impl<'a> Parser<'a> {
     fn new(scene: &'a Scene, text: &'a str) -> Self {
-        Self { scene, cursor: Cursor::new(text), bare_this: None, nesting: 0, types: Vec::new() }
+        Self {
+            scene,
+            cursor: Cursor::new(text),
+            bare_this: None,
+            nesting: 0,
+            signatures: HashMap::with_capacity((text.len() / 400).min(1024)),
+            imports: HashMap::default(),
+            types: Vec::new(),
+        }
     }
 }

@@ -3,6 +3,7 @@
 use flowthrough_core::ir::{
     ClassName, FieldSignature, Member, MethodSignature, MethodType, Symbol, Type,
 };
+use memchr::memchr;
 
 use super::names::Name;
 use super::{Parsed, Parser};
@@ -11,7 +12,13 @@ use crate::spelling::NameKind;
 impl Parser<'_> {
     #[inline]
     pub(super) fn class_name(&mut self) -> Parsed<ClassName> {
-        Ok(self.scene.class_name(&self.cursor.name(NameKind::Class, "a class name")?.text))
+        let name = self.cursor.name(NameKind::Class, "a class name")?;
+        Ok(self.class_named(&name.text))
+    }
+
+    #[inline]
+    fn class_named(&self, name: &str) -> ClassName {
+        self.imports.get(name).copied().unwrap_or_else(|| self.scene.class_name(name))
     }
 
     pub(super) fn class_names(&mut self) -> Parsed<Vec<ClassName>> {
@@ -31,8 +38,9 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn type_from(&mut self, name: &Name<'_>) -> Parsed<Type> {
         // `word` belongs to the textbook dialect; in Jimple it is a class.
-        let keyword = Type::from_keyword(name.keyword()).filter(|&ty| ty != Type::WORD);
-        self.dimensions(keyword.unwrap_or_else(|| self.scene.class_type(&name.text)))
+        let word = Some(name.keyword()).filter(|word| word.len() <= "null_type".len());
+        let keyword = word.and_then(Type::from_keyword).filter(|&ty| ty != Type::WORD);
+        self.dimensions(keyword.unwrap_or_else(|| self.class_named(&name.text).into()))
     }
 
     /// Reads any number of `[]`, and adds them to the type.
@@ -84,44 +92,63 @@ impl Parser<'_> {
         Ok(self.scene.method_type(&self.types, result))
     }
 
-    /// Reads `<class: type name`, with which the signatures of fields and methods both start.
-    fn signature_start(&mut self) -> Parsed<FieldSignature> {
+    pub(super) fn method_signature(&mut self) -> Parsed<MethodSignature> {
+        let offset = self.cursor.offset();
+        match self.signature()? {
+            Member::Method(method) => Ok(method),
+            Member::Field(_) => {
+                let cause = "a method's signature needs its parameter types in parentheses";
+                Err(self.cursor.error_at(offset, cause))
+            }
+        }
+    }
+
+    pub(super) fn field_signature(&mut self) -> Parsed<FieldSignature> {
+        let offset = self.cursor.offset();
+        match self.signature()? {
+            Member::Field(field) => Ok(field),
+            Member::Method(_) => {
+                let cause = "a call starts with `staticinvoke`, `virtualinvoke`, \
+                    `interfaceinvoke` or `specialinvoke`";
+                Err(self.cursor.error_at(offset, cause))
+            }
+        }
+    }
+
+    /// Signatures are much of any text, and most of them repeat, so each spelling is read once.
+    pub(super) fn signature(&mut self) -> Parsed<Member> {
+        let (start, spelling) = (self.cursor, likely_signature(self.cursor.rest()));
+        if let Some(&member) = self.signatures.get(spelling) {
+            self.cursor.advance(spelling.len());
+            return Ok(member);
+        }
+        let member = self.new_signature()?;
+        let is_whole = self.cursor.offset() == start.offset() + spelling.len() - 1;
+        if is_whole && self.cursor.line() == start.line() {
+            self.signatures.insert(spelling, member);
+        }
+        self.cursor.expect(">").map(|()| member)
+    }
+
+    /// Reads a signature up to its `>`.
+    fn new_signature(&mut self) -> Parsed<Member> {
         if !self.cursor.eat("<") {
             return Err(self.cursor.expected("a signature such as `<Class: type name>`"));
         }
         let class = self.class_name()?;
         self.cursor.expect(":")?;
-        let ty = self.ty()?;
-        Ok(FieldSignature { class, ty, name: self.member_name()? })
+        let (ty, name) = (self.ty()?, self.member_name()?);
+        Ok(match self.cursor.peek() {
+            b'(' => Member::Method(MethodSignature { class, name, ty: self.method_type(ty)? }),
+            _ => Member::Field(FieldSignature { class, name, ty }),
+        })
     }
+}
 
-    fn method_signature_from(&mut self, start: FieldSignature) -> Parsed<MethodSignature> {
-        let ty = self.method_type(start.ty)?;
-        self.cursor.expect(">")?;
-        Ok(MethodSignature { class: start.class, name: start.name, ty })
-    }
-
-    pub(super) fn method_signature(&mut self) -> Parsed<MethodSignature> {
-        let start = self.signature_start()?;
-        self.method_signature_from(start)
-    }
-
-    pub(super) fn field_signature(&mut self) -> Parsed<FieldSignature> {
-        let field = self.signature_start()?;
-        if self.cursor.peek() == b'(' {
-            let cause = "a call starts with `staticinvoke`, `virtualinvoke`, `interfaceinvoke` \
-                or `specialinvoke`";
-            return Err(self.cursor.error_at(self.cursor.offset(), cause));
-        }
-        self.cursor.expect(">")?;
-        Ok(field)
-    }
-
-    pub(super) fn member_signature(&mut self) -> Parsed<Member> {
-        let start = self.signature_start()?;
-        if self.cursor.eat(">") {
-            return Ok(Member::Field(start));
-        }
-        self.method_signature_from(start).map(Member::Method)
-    }
+/// The text up to the `>` that ends a signature, unless quotes or comments in it hold one too.
+#[inline]
+fn likely_signature(text: &str) -> &str {
+    let end_after = |start: usize| memchr(b'>', &text.as_bytes()[start..]).map(|at| start + at + 1);
+    let first = end_after(0).unwrap_or(0);
+    &text[..if text[..first].ends_with("<init>") { end_after(first).unwrap_or(0) } else { first }]
 }

@@ -25,7 +25,7 @@ impl<'a> BodyParser<'_, 'a> {
         let name = self.cursor.name(NameKind::Class, "a statement or `}`")?;
         match self.cursor.bytes() {
             [b'=', ..] | [b':', b'=', ..] => {
-                let local = self.local(name);
+                let local = self.assigned_local(name)?;
                 self.assignment(local)?;
             }
             [b':', ..] => {
@@ -64,11 +64,13 @@ impl<'a> BodyParser<'_, 'a> {
             "tableswitch" | "lookupswitch" | "switch" => return self.switch(&name),
             "catch" => return self.trap(),
             keyword if keyword.ends_with("invoke") && self.call(keyword, None)? => return Ok(()),
-            _ if self.cursor.is_at_name() || self.is_at_dimension() => {
+            _ if self.cursor.is_at_name() && !self.cursor.starts_line()
+                || self.is_at_dimension() =>
+            {
                 return self.declaration(&name);
             }
             _ if matches!(self.cursor.peek(), b'.' | b'[') => {
-                let base = self.local(name);
+                let base = self.assigned_local(name)?;
                 let place = self.place_in(base)?;
                 return self.store(place);
             }
@@ -76,6 +78,16 @@ impl<'a> BodyParser<'_, 'a> {
         };
         self.push(stmt);
         Ok(())
+    }
+
+    /// The local that a statement starts with. Its name was read as if it were a class's.
+    #[inline]
+    fn assigned_local(&mut self, name: Name<'a>) -> Parsed<Local> {
+        if name.text.bytes().any(|it| matches!(it, b'.' | b'-')) && !self.cursor.is_quoted(&name) {
+            let cause = "this is no local; a field is written `object.<Class: type name>`";
+            return Err(self.cursor.error_at(name.offset, cause));
+        }
+        Ok(self.local(name))
     }
 
     fn returns_nothing(&self) -> bool {

@@ -28,11 +28,17 @@ fn write_escaped(out: &mut String, unit: u16) {
     append(out, format_args!("\\u{unit:04x}"));
 }
 
+/// Whether a word can do without quotes, if its characters can.
+#[inline]
+fn is_ordinary(word: &[u8]) -> bool {
+    !matches!(word, [] | [b'-', ..]) && !is_reserved(word)
+}
+
 /// Appends a name that has no parts.
 #[inline]
 fn write_word(out: &mut String, word: &str, kind: NameKind, needs_quotes: bool) {
     let bytes = word.as_bytes();
-    let needs_quotes = needs_quotes || matches!(bytes, [] | [b'-', ..]) || is_reserved(bytes);
+    let needs_quotes = needs_quotes || !is_ordinary(bytes);
     if !needs_quotes && bytes.iter().all(|&byte| kind.allows(byte)) {
         out.push_str(word);
     } else {
@@ -69,6 +75,12 @@ pub(super) fn write_member_name(out: &mut String, scene: &Scene, name: Symbol) {
 pub(super) fn write_class_name(out: &mut String, scene: &Scene, name: ClassName) {
     let name = &scene[name];
     let needs_quotes = is_contextual_keyword(name.as_bytes());
+    if !needs_quotes
+        && name.bytes().all(|byte| NameKind::Class.allows(byte))
+        && name.as_bytes().split(|&byte| byte == b'.').all(is_ordinary)
+    {
+        return out.push_str(name);
+    }
     separated(out, ".", name.split('.'), |out, part| {
         write_word(out, part, NameKind::Member, needs_quotes);
     });
