@@ -84,8 +84,8 @@ where
             self.enter(index);
         }
         let target = self.position_of(index, is_after);
-        if target >= self.buffered && (target < self.position || is_new && comes_from_beyond) {
-            self.fill_buffer(target);
+        if self.buffered == 0 && (target < self.position || is_new && comes_from_beyond) {
+            self.fill_buffer();
         }
         if target < self.buffered {
             return Some(&self.buffer[target]);
@@ -137,17 +137,16 @@ where
         target < self.limit
     }
 
-    /// Buffers the facts up to a position, or as far as control reaches.
-    fn fill_buffer(&mut self, target: usize) {
-        let problem = self.transfer.problem;
+    /// Buffers the facts of the segment, as far as control reaches.
+    fn fill_buffer(&mut self) {
+        let (problem, positions) = (self.transfer.problem, 2 * self.nodes.len());
         if self.position > 0 {
             self.rewind();
         }
-        if self.buffer.len() <= target {
-            self.buffer.resize_with(target + 1, || problem.identity());
+        if self.buffer.len() < positions {
+            self.buffer.resize_with(positions, || problem.identity());
         }
-        self.buffered = 0;
-        while self.buffered <= target && self.advance(self.buffered) {
+        while self.buffered < positions && self.advance(self.buffered) {
             problem.assign(&mut self.buffer[self.buffered], &self.fact);
             self.buffered += 1;
         }

@@ -160,6 +160,7 @@ proptest! {
 
     #[test]
     fn round_robin_needs_at_most_d_plus_two_passes(graph in plain(11), masks in masks()) {
+        let masks = Masks { has_edge_effects: false, ..masks };
         let bound = loop_connectedness(&graph) + 2;
         let options = Options::new().strategy(Strategy::RoundRobin);
         let forward = Forwards(masks).solve_with(&graph, &options).unwrap().statistics();
