@@ -23,9 +23,11 @@
 //! ```
 
 mod def_use;
+mod evaluator;
 mod live_variables;
 mod reaching_definitions;
 
 pub use def_use::{DefUseChains, UseDefChains};
+pub use evaluator::{edge_condition, evaluate, evaluate_condition, evaluate_edge};
 pub use live_variables::LiveVariables;
 pub use reaching_definitions::{Definition, ReachingDefinitions};
