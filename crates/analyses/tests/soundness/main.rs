@@ -1,0 +1,12 @@
+//! Every claim of every analysis, checked at every step of runs of random programs.
+//!
+//! `generator` writes the programs, `interpreter` runs them, and `program` hands both to a test.
+//! Each other module tests one analysis, on those programs and on examples with known answers.
+
+mod generator;
+mod interpreter;
+mod program;
+mod random;
+mod state;
+
+mod definitions;
