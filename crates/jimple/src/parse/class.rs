@@ -163,6 +163,10 @@ impl<'a> Parser<'a> {
             if self.cursor.is_at_name() {
                 let (index, line) = (self.types.len() as u32, self.cursor.line());
                 let name = self.cursor.name(NameKind::Local, "a name")?;
+                if named.len() == 255 {
+                    let cause = "a method has at most 255 parameters";
+                    return Err(self.cursor.error_at(name.offset, cause));
+                }
                 named.push(NamedParameter { name, index, ty, line });
             }
             self.types.push(ty);

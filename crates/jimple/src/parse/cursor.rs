@@ -148,10 +148,11 @@ impl<'a> Cursor<'a> {
         if self.eat_word(word) { Ok(()) } else { Err(self.expected_token(word)) }
     }
 
-    /// Moves past a `;`, which may be left out at the end of a line or before a `}`.
+    /// Moves past a `;`, which may be left out at the end of a line or beside a `}`.
     #[inline]
     pub(super) fn end_statement(&mut self) -> Parsed<()> {
-        if self.eat(";") || self.starts_line() || self.peek() == b'}' {
+        let is_after_brace = |it: &Self| it.text[..it.previous_end].ends_with('}');
+        if self.eat(";") || self.starts_line() || self.peek() == b'}' || is_after_brace(self) {
             return Ok(());
         }
         Err(self.expected_token(";"))

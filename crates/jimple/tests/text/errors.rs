@@ -83,6 +83,8 @@ fn outside_a_body() {
 fn nesting_is_bounded() {
     let dimensions = format!("void m(int{}) {{}}", "[]".repeat(256));
     assert!(error(&dimensions).message().contains("at most 255 dimensions"));
+    let parameters = format!("void m({}int z) {{}}", "int a, ".repeat(255));
+    assert!(error(&parameters).message().contains("at most 255 parameters"));
     let nested = |depth| {
         let open = "dynamicconstant \"c\" <int> <C: int f()>(".repeat(depth);
         format!("void m() {{ a = {open}{}; }}", ")".repeat(depth))
