@@ -192,7 +192,13 @@ impl<'a> Cursor<'a> {
         if rest.starts_with("/*") {
             return self.error_at(self.offset, "this comment is never closed");
         }
-        let word = rest.bytes().take(60).take_while(|&it| NameKind::Local.allows(it)).count();
+        if first.is_control() {
+            let found = format!("the control character U+{:04X}", u32::from(first));
+            return self.error_at(self.offset, format_args!("expected {wanted}, found {found}"));
+        }
+        let is_letter =
+            |&it: &char| is_foreign_letter(it) || NameKind::Local.allows(it as u8) && it.is_ascii();
+        let word: usize = rest.chars().take(60).take_while(is_letter).map(char::len_utf8).sum();
         let found = &rest[..word.max(first.len_utf8())];
         self.error_at(self.offset, format_args!("expected {wanted}, found `{found}`"))
     }

@@ -51,6 +51,8 @@ fn in_a_body() {
         ("a = ¦\"open;", "not closed"),
         ("a = \"¦\\q\";", "unknown escape"),
         ("a = ¦“x”;", "found `“`"),
+        ("¦\x1b[0m", "found the control character U+001B"),
+        ("a = 1 ¦größe;", "found `größe`"),
         ("¦\\ud800 = 1;", "lone surrogate"),
         ("a = class ¦\"[X\";", "not the descriptor"),
         ("a = ¦<C: int f()>();", "a call starts with"),
