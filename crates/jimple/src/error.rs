@@ -7,7 +7,7 @@ use std::path::PathBuf;
 /// How many characters of a long line are shown on each side of the fault.
 const CONTEXT: usize = 100;
 
-/// Text that is not Jimple. It shows as the place and the cause, then the line with a mark under it.
+/// Text that is not Jimple. It shows as the place and the cause, then the marked line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ParseError(Box<Details>);

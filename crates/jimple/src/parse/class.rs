@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
         let has_no_code = modifiers.0 & (Modifiers::ABSTRACT | Modifiers::NATIVE).0 != 0;
         if self.cursor.eat("{") {
             method.set_body(BodyParser::new(self, tables, signature).body(named)?);
-        } else if !self.cursor.eat(";") && !(has_no_code && self.cursor.starts_line()) {
+        } else if !(self.cursor.eat(";") || has_no_code && self.cursor.starts_line()) {
             return Err(self.cursor.expected("`{` or `;`"));
         }
         Ok(method)

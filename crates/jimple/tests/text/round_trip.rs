@@ -148,8 +148,8 @@ proptest! {
         let scene = Scene::new();
         match parse(&scene, &text) {
             Ok(classes) => {
-                let bodies = classes.iter().flat_map(|it| &it.methods).flat_map(|it| it.body(&scene));
-                bodies.for_each(|body| _ = body.validate(&scene));
+                let methods = classes.iter().flat_map(|class| &class.methods);
+                methods.flat_map(|it| it.body(&scene)).for_each(|body| _ = body.validate(&scene));
                 let printed = print_all(&scene, &classes);
                 assert_eq!(reprint(&printed), printed);
             }

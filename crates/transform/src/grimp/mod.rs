@@ -84,8 +84,9 @@ impl<'a> Grimp<'a> {
     }
 }
 
-/// A unit with the units that are folded into it. It evaluates its [`allocation`](Self::allocation),
-/// then its [`operands`](Self::operands) in order, and then does what the unit does.
+/// A unit with the units that are folded into it. It evaluates its
+/// [`allocation`](Self::allocation), then its [`operands`](Self::operands) in order, and then does
+/// what the unit does.
 #[derive(Clone, Copy, Debug)]
 pub struct Tree<'a> {
     grimp: &'a Grimp<'a>,

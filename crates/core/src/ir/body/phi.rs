@@ -171,7 +171,7 @@ impl Body {
     pub(super) fn release_from_phis(&mut self, unit: Unit) -> bool {
         let Some(next) = self.next(unit) else { return true };
         if self.previous(unit).is_some_and(|previous| self.is_phi(previous)) {
-            // Without it, control would enter at `next` past the phis, or two joins would run together.
+            // Without it, control could enter at `next` past the phis, or two joins run together.
             let enters = |it: &UnitBox| matches!(it, UnitBox::Jump(..) | UnitBox::TrapHandler(_));
             return !self.is_phi(next) && !self.boxes_pointing_to(next).iter().any(enters);
         }
