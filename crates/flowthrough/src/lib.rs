@@ -7,6 +7,7 @@ pub use flowthrough_jimple as jimple;
 #[cfg(feature = "jvm")]
 pub use flowthrough_jvm as jvm;
 pub use flowthrough_transform as transform;
+pub use flowthrough_view as view;
 
 /// What most analyses need: `use flowthrough::prelude::*`.
 pub mod prelude {
