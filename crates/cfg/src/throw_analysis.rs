@@ -1,7 +1,7 @@
 //! What each unit may throw.
 
 use flowthrough_core::ir::{
-    BinaryOp, Body, ClassName, Constant, Dialect, Immediate, Place, Scene, Stmt, Type, UnaryOp,
+    BinaryOp, Body, ClassName, Constant, Dialect, Immediate, Operation, Place, Scene, Stmt, Type, UnaryOp,
     Unit, Value,
 };
 
@@ -155,8 +155,16 @@ impl ThrowAnalysis for UnitThrowAnalysis<'_> {
 
     #[inline(always)]
     fn can_throw(&self, unit: Unit) -> bool {
-        // What runs code, or throws explicitly, can also raise something by itself.
-        !self.raised(unit).is_empty() || self.resolves_constant(unit)
+        use Operation::{Access, Allocate, Cast, Copy, If, Invoke, Monitor, Return, Throw, Unary};
+        use Operation::{Binary, InstanceOf, Phi};
+        // Most statements are settled by their operation. What runs code, or throws explicitly,
+        // can also raise something by itself.
+        let operation = self.body.operation(unit);
+        let computes = matches!(operation, Binary | Unary | Cast | InstanceOf);
+        if computes | matches!(operation, Copy | If | Return | Phi) {
+            return computes && !self.raised(unit).is_empty() || self.resolves_constant(unit);
+        }
+        matches!(operation, Access | Allocate | Invoke | Monitor | Throw)
     }
 }
 

@@ -53,9 +53,9 @@ impl<'b> UnitGraph<'b> {
         for (index, unit) in body.units().enumerate() {
             let traps = coverage.advance_to(index);
             let mut escapes = throws.can_throw(unit);
-            let may_be_caught = escapes && !traps.is_empty();
-            let goes_on = body.falls_through(unit) && index + 1 < body.unit_count();
-            if goes_on && !body.branches(unit) && !may_be_caught {
+            let may_be_caught = escapes & !traps.is_empty();
+            let goes_on = body.falls_through(unit) & (index + 1 < body.unit_count());
+            if goes_on & !body.branches(unit) & !may_be_caught {
                 builder.plain_node(escapes);
                 continue;
             }

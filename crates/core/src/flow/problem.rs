@@ -105,17 +105,17 @@ macro_rules! adapter {
                 self.merge(into, other);
             }
 
-            #[inline]
+            #[inline(always)]
             fn transfer(&self, fact: &mut A::Flow, node: A::Node) {
                 self.flow_through(fact, node);
             }
 
-            #[inline]
+            #[inline(always)]
             fn transfer_edge(&self, fact: &mut A::Flow, edge: Edge<A::Node>) -> Feasibility {
                 $feasibility(self.flow_through_edge(fact, edge))
             }
 
-            #[inline]
+            #[inline(always)]
             fn transfer_throwing(&self, fact: &mut A::Flow, other: &A::Flow, node: A::Node) {
                 self.$throwing(fact, other, node);
             }

@@ -10,7 +10,7 @@ macro_rules! define_id {
         impl $name {
             #[inline]
             pub(crate) const fn new(index: usize) -> Self {
-                assert!(index < u32::MAX as usize, "ids are 32 bits wide");
+                debug_assert!(index < u32::MAX as usize, "ids are 32 bits wide");
                 Self(std::num::NonZeroU32::MIN.saturating_add(index as u32))
             }
 

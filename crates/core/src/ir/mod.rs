@@ -64,7 +64,7 @@ pub use names::{ClassName, Symbol};
 pub use provider::{BodyError, BodySource, ClassProvider, LoadError};
 pub use scene::{DuplicateClass, Scene};
 pub use signature::{FieldSignature, MethodSignature, MethodType, Prototype};
-pub use stmt::{Condition, Stmt};
+pub use stmt::{Condition, Operation, Stmt};
 pub use types::{Type, TypeKind};
 pub use validate::{InvalidBody, Location, Violation};
 pub use value::{

@@ -99,6 +99,60 @@ impl<'a, Target> Stmt<'a, Target> {
     }
 }
 
+/// The operation at the heart of a statement, without its operands. Asking a body for it is a table
+/// look-up, where matching on a [`Stmt`] is a jump that the processor often mispredicts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operation {
+    /// Assigns a local or a constant.
+    Copy,
+    /// Assigns a [`Value::Binary`].
+    Binary,
+    /// Assigns a [`Value::Unary`].
+    Unary,
+    /// Assigns a [`Value::Cast`].
+    Cast,
+    /// Assigns a [`Value::InstanceOf`].
+    InstanceOf,
+    /// Allocates an object or an array.
+    Allocate,
+    /// Calls, whether or not it keeps the result.
+    Invoke,
+    /// Reads or writes a [`Place`].
+    Access,
+    /// [`Stmt::Identity`]
+    Identity,
+    /// Enters or exits a monitor.
+    Monitor,
+    /// `nop`, `breakpoint` or `ret`.
+    Nothing,
+    /// [`Stmt::Phi`]
+    Phi,
+    /// [`Stmt::If`]
+    If,
+    /// [`Stmt::Goto`]
+    Goto,
+    /// Either switch.
+    Switch,
+    /// Returns, with or without a value.
+    Return,
+    /// [`Stmt::Throw`]
+    Throw,
+}
+
+impl Operation {
+    /// Whether control can go on to the next unit.
+    #[inline]
+    pub fn falls_through(self) -> bool {
+        !matches!(self, Self::Goto | Self::Switch | Self::Return | Self::Throw)
+    }
+
+    /// Whether it has jump targets.
+    #[inline]
+    pub fn branches(self) -> bool {
+        matches!(self, Self::If | Self::Goto | Self::Switch)
+    }
+}
+
 /// The test of an `if`.
 #[doc(alias = "ConditionExpr")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -43,12 +43,8 @@ impl<T> BitSet<T> {
     #[inline]
     pub fn remove_range(&mut self, indices: Range<usize>) {
         self.for_low_words(&indices, |word, mask| *word &= !mask);
-        if let Some(high) = &mut self.high {
-            let clamp = |index: usize| index.saturating_sub(INLINE_BITS).min(high.len());
-            let range = clamp(indices.start)..clamp(indices.end);
-            if !range.is_empty() {
-                high.remove_range(range);
-            }
+        if indices.end > INLINE_BITS {
+            self.remove_high_range(indices);
         }
     }
 
@@ -63,6 +59,33 @@ impl<T> BitSet<T> {
         }
     }
 
+    #[inline(never)]
+    fn set_high(&mut self, bit: usize, is_member: bool) {
+        if is_member || self.high.as_ref().is_some_and(|high| bit < high.len()) {
+            self.high_with_room(bit + 1).set(bit, is_member);
+        }
+    }
+
+    #[inline(never)]
+    fn remove_high_range(&mut self, indices: Range<usize>) {
+        if let Some(high) = &mut self.high {
+            let clamp = |index: usize| index.saturating_sub(INLINE_BITS).min(high.len());
+            let range = clamp(indices.start)..clamp(indices.end);
+            if !range.is_empty() {
+                high.remove_range(range);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn copy_high(&mut self, source: &Self) {
+        match (&mut self.high, &source.high) {
+            (Some(high), None) => high.clear(),
+            _ => self.high.clone_from(&source.high),
+        }
+    }
+
+    #[inline(never)]
     fn high_with_room(&mut self, bits: usize) -> &mut FixedBitSet {
         let high = self.high.get_or_insert_default();
         if high.len() < bits {
@@ -83,6 +106,7 @@ impl<T> BitSet<T> {
         }
     }
 
+    #[inline(never)]
     fn has_same_high(&self, other: &Self) -> bool {
         let [ours, theirs] =
             [self, other].map(|it| it.high.as_ref().map_or(&[][..], |it| it.as_slice()));
@@ -143,19 +167,16 @@ impl<T: DenseId + Debug> FlowSet for BitSet<T> {
         let index = item.index();
         match self.low.get_mut(index / 64) {
             Some(word) => *word |= 1 << (index % 64),
-            None => self.high_with_room(index - INLINE_BITS + 1).insert(index - INLINE_BITS),
+            None => self.set_high(index - INLINE_BITS, true),
         }
     }
 
     #[inline]
     fn remove(&mut self, item: T) {
         let index = item.index();
-        match (self.low.get_mut(index / 64), &mut self.high) {
-            (Some(word), _) => *word &= !(1 << (index % 64)),
-            (None, Some(high)) if index - INLINE_BITS < high.len() => {
-                high.remove(index - INLINE_BITS)
-            }
-            (None, _) => {}
+        match self.low.get_mut(index / 64) {
+            Some(word) => *word &= !(1 << (index % 64)),
+            None => self.set_high(index - INLINE_BITS, false),
         }
     }
 
@@ -217,9 +238,8 @@ impl<T> Clone for BitSet<T> {
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.low = source.low;
-        match source.high {
-            Some(_) => self.high.clone_from(&source.high),
-            None => self.clear_high(),
+        if self.high.is_some() | source.high.is_some() {
+            self.copy_high(source);
         }
     }
 }

@@ -26,8 +26,8 @@ where
 
     #[inline]
     pub(super) fn new(transfer: &'a Transfer<'a, P, G, Kind>, observer: &'a mut O) -> Self {
-        let [fact, thrown, travelling] = std::array::from_fn(|_| transfer.problem.identity());
-        Self { transfer, observer, fact, thrown, travelling }
+        let new = || transfer.problem.identity();
+        Self { transfer, observer, fact: new(), thrown: new(), travelling: new() }
     }
 
     /// What came out of the segment that was carried through last.
@@ -39,7 +39,8 @@ where
     #[inline(always)]
     pub(super) fn announce(&mut self, segment: Segment, pass: u64, phase: Phase) {
         let nodes = self.transfer.skeleton.nodes(segment);
-        let [first, last] = [nodes.start, nodes.end - 1].map(|it| self.transfer.graph.node_at(it));
+        let graph = self.transfer.graph;
+        let (first, last) = (graph.node_at(nodes.start), graph.node_at(nodes.end - 1));
         self.observer.visit(Visit { pass, phase, first, last });
     }
 

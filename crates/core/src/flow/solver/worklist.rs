@@ -103,10 +103,13 @@ impl<'a> Worklist<'a> {
 
     #[inline(always)]
     pub(super) fn push(&mut self, segment: Segment, is_retreating: bool) {
-        // From the end, a loop's header already comes after the rest of the loop.
+        // A loop's header has a slot at each end of the loop. It takes the one that comes up next,
+        // so from the end it is also visited first, and the first trip round carries its facts.
         let Schedule { first, again, .. } = self.schedule;
-        let slots = if is_retreating && !self.is_reversed { again } else { first };
-        let position = self.mirror(slots[segment.index()] as usize);
+        let position = |slots: &[u32]| self.mirror(slots[segment.index()] as usize);
+        let (first, again) = (position(first), position(again));
+        let takes_closing_slot = if self.is_reversed { again >= self.next } else { is_retreating };
+        let position = if takes_closing_slot { again } else { first };
         match &mut self.discipline {
             Discipline::Sweep { needs_another_pass } => *needs_another_pass |= position < self.next,
             Discipline::Priority(pending) => drop(pending.insert(position)),
@@ -134,8 +137,8 @@ impl<'a> Worklist<'a> {
             }
         };
         let segment = self.schedule.slots[self.mirror(position)];
-        // A header's closing slot stands for going back to its first.
-        let position = self.mirror(self.schedule.first[segment.index()] as usize);
+        // Going forwards, a header's closing slot stands for going back to its first.
+        let position = if self.is_reversed { position } else { self.schedule.first[segment.index()] as usize };
         self.passes += u64::from(position < self.next);
         self.next = position + 1;
         Some(segment)

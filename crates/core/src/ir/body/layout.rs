@@ -51,6 +51,7 @@ impl Chain {
         }
     }
 
+    #[inline]
     fn numbering(&self) -> &Numbering {
         self.numbering.get_or_init(|| {
             let units: Vec<_> =
@@ -192,7 +193,7 @@ impl Body {
     #[inline]
     pub fn unit_at(&self, index: usize) -> Unit {
         match &self.layout.chain {
-            None => self.layout.nth(index).expect("the index is below the number of units"),
+            None => Unit::new(index),
             Some(chain) => chain.numbering().units[index],
         }
     }

@@ -24,9 +24,9 @@ pub use references::UnitBox;
 use self::box_index::References;
 use self::layout::Layout;
 use self::locals::Locals;
-use self::store::{Form, Store};
+use self::store::Store;
 use super::id::define_id;
-use super::{Binding, ClassName, Immediate, MethodSignature, Stmt};
+use super::{Binding, ClassName, Immediate, MethodSignature, Operation, Stmt};
 
 define_id! {
     /// A statement of a [`Body`]. The id stays the same while the body is edited, so the order of
@@ -109,6 +109,12 @@ impl Body {
         self.store.stmt(unit)
     }
 
+    /// The kind of thing that a unit does.
+    #[inline]
+    pub fn operation(&self, unit: Unit) -> Operation {
+        self.store.form(unit).operation()
+    }
+
     /// The local that a unit assigns.
     #[inline]
     pub fn defined_local(&self, unit: Unit) -> Option<Local> {
@@ -131,25 +137,25 @@ impl Body {
     #[doc(alias = "fallsThrough")]
     #[inline]
     pub fn falls_through(&self, unit: Unit) -> bool {
-        self.store.form(unit).falls_through()
+        self.operation(unit).falls_through()
     }
 
     /// Whether the unit is an `if`, a `goto` or a switch.
     #[inline]
     pub fn branches(&self, unit: Unit) -> bool {
-        !self.jump_targets(unit).is_empty()
+        self.operation(unit).branches()
     }
 
     /// Where a unit jumps to. For a switch, the cases come first and the default last.
     #[inline]
     pub fn jump_targets(&self, unit: Unit) -> &[Unit] {
-        if self.is_phi(unit) { &[] } else { self.store.targets(unit) }
+        if self.branches(unit) { self.store.targets(unit) } else { &[] }
     }
 
     /// Whether the unit is a phi.
     #[inline]
     pub fn is_phi(&self, unit: Unit) -> bool {
-        matches!(self.store.form(unit), Form::Phi(_))
+        self.store.has_had_phi && self.operation(unit) == Operation::Phi
     }
 
     /// The traps, in order of precedence.

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::ir::{
     BinaryOp, Binding, Bootstrap, ClassName, Comparison, Condition, FieldSignature, Immediate,
-    Invoke, InvokeKind, Local, MethodSignature, MethodType, Place, Stmt, Symbol, Type, UnaryOp,
+    Invoke, InvokeKind, Local, MethodSignature, MethodType, Operation, Place, Stmt, Symbol, Type, UnaryOp,
     Unit, Value,
 };
 
@@ -17,6 +17,8 @@ pub(super) struct Store {
     operands: Vec<Immediate>,
     targets: Vec<Unit>,
     case_values: Vec<i32>,
+    /// Whether a phi has ever been stored.
+    pub(super) has_had_phi: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -106,16 +108,26 @@ pub(super) enum Dispatch {
 
 impl Form {
     #[inline]
-    pub(super) fn falls_through(&self) -> bool {
-        !matches!(
-            self,
-            Self::Goto(_)
-                | Self::TableSwitch { .. }
-                | Self::LookupSwitch { .. }
-                | Self::Return
-                | Self::ReturnVoid
-                | Self::Throw
-        )
+    pub(super) fn operation(&self) -> Operation {
+        match self {
+            Self::Copy => Operation::Copy,
+            Self::Binary(_) => Operation::Binary,
+            Self::Unary(_) => Operation::Unary,
+            Self::Cast(_) => Operation::Cast,
+            Self::InstanceOf(_) => Operation::InstanceOf,
+            Self::New(_) | Self::NewArray(_) | Self::NewMultiArray(_) => Operation::Allocate,
+            Self::Invoke { .. } | Self::DynamicInvoke { .. } => Operation::Invoke,
+            Self::InstanceField(_) | Self::StaticField(_) | Self::ArrayElement => Operation::Access,
+            Self::Identity(_) => Operation::Identity,
+            Self::EnterMonitor | Self::ExitMonitor => Operation::Monitor,
+            Self::Nop | Self::Breakpoint | Self::Ret => Operation::Nothing,
+            Self::Phi(_) => Operation::Phi,
+            Self::If(..) => Operation::If,
+            Self::Goto(_) => Operation::Goto,
+            Self::TableSwitch { .. } | Self::LookupSwitch { .. } => Operation::Switch,
+            Self::Return | Self::ReturnVoid => Operation::Return,
+            Self::Throw => Operation::Throw,
+        }
     }
 
     #[inline]
@@ -321,6 +333,7 @@ impl Store {
             }
             Stmt::Phi { local, values, predecessors } => {
                 defined = Some(local);
+                self.has_had_phi = true;
                 let span = self.push_targets(predecessors.iter().copied().map(resolve));
                 self.with(values, Form::Phi(span))
             }
