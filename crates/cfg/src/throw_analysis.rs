@@ -1,8 +1,8 @@
 //! What each unit may throw.
 
 use flowthrough_core::ir::{
-    BinaryOp, Body, ClassName, Constant, Dialect, Immediate, Operation, Place, Scene, Stmt, Type, UnaryOp,
-    Unit, Value,
+    BinaryOp, Body, ClassName, Constant, Dialect, Immediate, Operation, Place, Scene, Stmt, Type,
+    UnaryOp, Unit, Value,
 };
 
 use crate::ThrowSet;

@@ -1,7 +1,5 @@
 //! The facts that the solver stores.
 
-use smallvec::SmallVec;
-
 use crate::DenseId;
 use crate::flow::transfer::Transfer;
 use crate::flow::{Direction, Problem};
@@ -11,7 +9,7 @@ use crate::graph::{DirectedGraph, EdgeKind, Segment, Skeleton};
 /// from the handlers of its last node.
 #[derive(Clone, Debug)]
 pub(in crate::flow) struct Inputs<Fact> {
-    normal: SmallVec<[Input<Fact>; 1]>,
+    normal: Vec<Input<Fact>>,
     /// Empty unless the analysis is backward and the graph has handlers.
     from_handlers: Vec<Input<Fact>>,
 }

@@ -14,7 +14,7 @@ pub(super) use inputs::Inputs;
 
 use self::inputs::{Arrival, Input};
 use self::visit::Visitor;
-use self::worklist::{CustomOrder, Worklist};
+use self::worklist::{ListedOrder, Worklist};
 use super::transfer::Transfer;
 use super::{
     Divergence, Observer, Options, Phase, Problem, SolveError, Statistics, Strategy, error,
@@ -71,8 +71,8 @@ where
         O: Observer<P::Point, P::Fact>,
     {
         let (skeleton, options) = (self.transfer.skeleton, self.options);
-        let custom = options.order.as_ref().map(|nodes| CustomOrder::new(skeleton, nodes));
-        let mut worklist = Worklist::new(skeleton, options.strategy, custom.as_ref(), P::DIRECTION);
+        let listed = ListedOrder::for_options(skeleton, options);
+        let mut worklist = Worklist::new(skeleton, options, listed.as_ref(), P::DIRECTION);
         let budget = options.budget_for(skeleton.node_count());
         // The textbook's iteration ends when a pass changes no output, so it alone keeps them.
         let mut outputs = Vec::new();

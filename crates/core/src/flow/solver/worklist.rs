@@ -2,10 +2,8 @@
 
 use std::collections::VecDeque;
 
-use smallvec::{SmallVec, smallvec};
-
 use crate::DenseId;
-use crate::flow::{Direction, Strategy};
+use crate::flow::{Direction, Options, Strategy};
 use crate::graph::{Schedule, Segment, Skeleton};
 
 /// The segments that wait for a visit, as positions in a schedule.
@@ -20,6 +18,8 @@ pub(super) struct Worklist<'a> {
 }
 
 enum Discipline {
+    /// Every position once, which is all that a priority comes to in a graph without cycles.
+    Once,
     /// Every position in turn.
     Sweep {
         needs_another_pass: bool,
@@ -34,40 +34,38 @@ enum Discipline {
 }
 
 impl<'a> Worklist<'a> {
-    /// Starts with the segments that have a fact before anything has flowed.
+    /// Starts with the segments that have a fact before anything has flowed. `listed` is what
+    /// [`ListedOrder::for_options`] gives.
     #[inline]
     pub(super) fn new(
         skeleton: &'a Skeleton,
-        strategy: Strategy,
-        custom: Option<&'a CustomOrder>,
+        options: &Options,
+        listed: Option<&'a ListedOrder>,
         direction: Direction,
     ) -> Self {
         let is_backward = direction == Direction::Backward;
-        let schedule = match (custom, strategy) {
-            (Some(CustomOrder { slots, first }), _) => Schedule { slots, first, again: first },
-            (None, Strategy::WeakTopological) => skeleton.weak_schedule(),
-            (None, _) => skeleton.postorder_schedule(),
+        let is_reversed = is_backward && options.order.is_none();
+        let start =
+            |schedule, discipline| Self { schedule, is_reversed, discipline, next: 0, passes: 1 };
+        let schedule = match listed {
+            Some(ListedOrder { slots, first }) => Schedule { slots, first, again: first },
+            None if skeleton.has_cycle() => skeleton.weak_schedule(),
+            None => {
+                let slots = skeleton.reverse_postorder();
+                return start(Schedule { slots, first: &[], again: &[] }, Discipline::Once);
+            }
         };
-        let pending = || Pending::new(schedule.slots.len());
-        let discipline = match strategy {
+        let pending = Pending::new(schedule.slots.len());
+        let discipline = match options.strategy {
             Strategy::RoundRobin => Discipline::Sweep { needs_another_pass: false },
             Strategy::Fifo | Strategy::Lifo => {
-                let is_stack = strategy == Strategy::Lifo;
-                Discipline::Queue { pending: pending(), queue: VecDeque::new(), is_stack }
+                let is_stack = options.strategy == Strategy::Lifo;
+                Discipline::Queue { pending, queue: VecDeque::new(), is_stack }
             }
-            // Without cycles no fact ever flows back, and one sweep does the same with less work.
-            _ if !skeleton.has_cycle() && custom.is_none() => {
-                Discipline::Sweep { needs_another_pass: false }
-            }
-            Strategy::ReversePostorder | Strategy::WeakTopological => {
-                Discipline::Priority(pending())
-            }
+            Strategy::ReversePostorder | Strategy::WeakTopological => Discipline::Priority(pending),
         };
-        let is_reversed = is_backward && custom.is_none();
-        let mut worklist = Self { schedule, is_reversed, discipline, next: 0, passes: 1 };
-        if !matches!(worklist.discipline, Discipline::Sweep { .. }) {
-            worklist.seed(|segment| is_backward || skeleton.is_entry(segment));
-        }
+        let mut worklist = start(schedule, discipline);
+        worklist.seed(|segment| is_backward || skeleton.is_entry(segment));
         worklist
     }
 
@@ -103,6 +101,13 @@ impl<'a> Worklist<'a> {
 
     #[inline(always)]
     pub(super) fn push(&mut self, segment: Segment, is_retreating: bool) {
+        if !matches!(self.discipline, Discipline::Once) {
+            self.mark_pending(segment, is_retreating);
+        }
+    }
+
+    #[inline]
+    fn mark_pending(&mut self, segment: Segment, is_retreating: bool) {
         // A loop's header has a slot at each end of the loop. It takes the one that comes up next,
         // so from the end it is also visited first, and the first trip round carries its facts.
         let Schedule { first, again, .. } = self.schedule;
@@ -112,6 +117,7 @@ impl<'a> Worklist<'a> {
         let position = if takes_closing_slot { again } else { first };
         match &mut self.discipline {
             Discipline::Sweep { needs_another_pass } => *needs_another_pass |= position < self.next,
+            Discipline::Once => {}
             Discipline::Priority(pending) => drop(pending.insert(position)),
             Discipline::Queue { pending, queue, .. } => {
                 if pending.insert(position) {
@@ -123,7 +129,18 @@ impl<'a> Worklist<'a> {
 
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<Segment> {
+        if !matches!(self.discipline, Discipline::Once) {
+            return self.take_pending();
+        }
+        let position = self.next;
+        self.next += 1;
+        (position < self.schedule.slots.len()).then(|| self.schedule.slots[self.mirror(position)])
+    }
+
+    #[inline]
+    fn take_pending(&mut self) -> Option<Segment> {
         let position = match &mut self.discipline {
+            Discipline::Once => return None,
             Discipline::Sweep { .. } if self.next < self.schedule.slots.len() => self.next,
             Discipline::Sweep { needs_another_pass } => {
                 std::mem::take(needs_another_pass).then_some(0)?
@@ -138,63 +155,74 @@ impl<'a> Worklist<'a> {
         };
         let segment = self.schedule.slots[self.mirror(position)];
         // Going forwards, a header's closing slot stands for going back to its first.
-        let position = if self.is_reversed { position } else { self.schedule.first[segment.index()] as usize };
+        let position =
+            if self.is_reversed { position } else { self.schedule.first[segment.index()] as usize };
         self.passes += u64::from(position < self.next);
         self.next = position + 1;
         Some(segment)
     }
 }
 
-/// A set of positions that finds its lowest member quickly. Each bit of `summary` says whether one
-/// of `words` has any member.
+/// A set of positions that finds its lowest member quickly. Its first `groups` words have one bit
+/// for each of the others, which says whether that word has any member.
 struct Pending {
-    words: SmallVec<[u64; 4]>,
-    summary: SmallVec<[u64; 1]>,
+    words: Vec<u64>,
+    groups: usize,
 }
 
 impl Pending {
     #[inline]
     fn new(positions: usize) -> Self {
-        let words = positions.div_ceil(64);
-        Self { words: smallvec![0; words], summary: smallvec![0; words.div_ceil(64)] }
+        let groups = positions.div_ceil(64 * 64);
+        Self { words: vec![0; groups + positions.div_ceil(64)], groups }
     }
 
     /// Returns whether the position is new.
     #[inline]
     fn insert(&mut self, position: usize) -> bool {
         let (word, bit) = (position / 64, 1 << (position % 64));
-        self.summary[word / 64] |= 1 << (word % 64);
-        let word = &mut self.words[word];
+        self.words[word / 64] |= 1 << (word % 64);
+        let word = &mut self.words[self.groups + word];
         std::mem::replace(word, *word | bit) & bit == 0
     }
 
     #[inline]
     fn remove(&mut self, position: usize) {
         let word = position / 64;
-        self.words[word] &= !(1 << (position % 64));
-        if self.words[word] == 0 {
-            self.summary[word / 64] &= !(1 << (word % 64));
-        }
+        let members = &mut self.words[self.groups + word];
+        *members &= !(1 << (position % 64));
+        let is_emptied = *members == 0;
+        self.words[word / 64] &= !(u64::from(is_emptied) << (word % 64));
     }
 
     #[inline]
     fn pop_lowest(&mut self) -> Option<usize> {
-        let (group, bits) = self.summary.iter().enumerate().find(|(_, bits)| **bits != 0)?;
-        let word = 64 * group + bits.trailing_zeros() as usize;
-        let position = 64 * word + self.words[word].trailing_zeros() as usize;
+        let group = self.words[..self.groups].iter().position(|&bits| bits != 0)?;
+        let word = 64 * group + self.words[group].trailing_zeros() as usize;
+        let position = 64 * word + self.words[self.groups + word].trailing_zeros() as usize;
         self.remove(position);
         Some(position)
     }
 }
 
-/// A user's order of nodes, as an order of the reachable segments.
-pub(super) struct CustomOrder {
+/// The reachable segments in a user's order, or else in reverse postorder.
+pub(super) struct ListedOrder {
     slots: Vec<Segment>,
     first: Vec<u32>,
 }
 
-impl CustomOrder {
-    pub(super) fn new(skeleton: &Skeleton, nodes: &[usize]) -> Self {
+impl ListedOrder {
+    /// The order, unless the options can do with one that the skeleton keeps.
+    #[inline]
+    pub(super) fn for_options(skeleton: &Skeleton, options: &Options) -> Option<Self> {
+        match (&options.order, options.strategy) {
+            (None, Strategy::WeakTopological) => None,
+            (None, Strategy::ReversePostorder) if !skeleton.has_cycle() => None,
+            (nodes, _) => Some(Self::new(skeleton, nodes.as_deref().unwrap_or_default())),
+        }
+    }
+
+    fn new(skeleton: &Skeleton, nodes: &[usize]) -> Self {
         let mut order = Self { slots: Vec::new(), first: vec![u32::MAX; skeleton.segment_count()] };
         let known = nodes.iter().filter(|&&node| node < skeleton.node_count());
         let listed = known.map(|&node| skeleton.segment_of(node));

@@ -1,8 +1,8 @@
 //! Cutting a graph into segments, in one pass over its nodes and one over its edges.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::{Link, Segment, SegmentData, Skeleton};
+use super::{Link, NO_LINK, Segment, SegmentData, Skeleton};
 use crate::graph::EdgeKind;
 
 // Until `finish` replaces them with segments, the words of `Skeleton::nodes` hold these flags.
@@ -19,13 +19,14 @@ const PLAIN: u32 = 16;
 /// Its methods panic on a node at or above the count given to [`new`](Self::new).
 #[derive(Debug)]
 pub struct SkeletonBuilder {
-    nodes: SmallVec<[u32; 8]>,
-    /// Their ends are nodes, not yet segments.
-    edges: SmallVec<[Link; 16]>,
+    nodes: Vec<u32>,
+    /// They know their nodes, but not yet their segments.
+    links: Vec<Link>,
     heads: SmallVec<[u32; 4]>,
     current: u32,
+    /// Where the current node's links start, and how many of them lead to successors.
+    first_link: usize,
     successors: u32,
-    handlers: u32,
 }
 
 impl SkeletonBuilder {
@@ -33,14 +34,13 @@ impl SkeletonBuilder {
     #[inline]
     pub fn new(node_count: usize) -> Self {
         assert!(node_count < 1 << 31, "a graph has fewer than 2^31 nodes");
-        Self {
-            nodes: smallvec![0; node_count],
-            edges: SmallVec::new(),
-            heads: SmallVec::new(),
-            current: 0,
-            successors: 0,
-            handlers: 0,
+        // Filling is quicker than asking the allocator for zeros, at these sizes.
+        let mut nodes = vec![PLAIN; node_count];
+        if let Some(first) = nodes.first_mut() {
+            *first |= STARTS_SEGMENT;
         }
+        let (links, heads) = (Vec::new(), SmallVec::new());
+        Self { nodes, links, heads, current: 0, first_link: 0, successors: 0 }
     }
 
     /// Makes any node a head.
@@ -53,14 +53,16 @@ impl SkeletonBuilder {
     }
 
     /// Adds an edge from the current node. Those to handlers come after the others.
-    #[inline]
+    #[inline(always)]
     pub fn edge(&mut self, to: usize, kind: EdgeKind) {
-        assert!(to < self.nodes.len(), "an edge leads to node {to}, which is not in the graph");
-        let count =
-            if kind == EdgeKind::Handler { &mut self.handlers } else { &mut self.successors };
-        let (from, to) = (Segment(self.current), Segment(to as u32));
-        self.edges.push(Link { from, to, index: *count, kind, is_retreating: false });
-        *count += 1;
+        assert!(to < self.nodes.len(), "an edge leads to a node that is not in the graph");
+        if self.links.capacity() == 0 {
+            self.links = Vec::with_capacity(self.nodes.len() / 2 + 2);
+        }
+        let earlier = (self.links.len() - self.first_link) as u32;
+        let index = if kind == EdgeKind::Handler { earlier - self.successors } else { earlier };
+        self.successors += u32::from(kind != EdgeKind::Handler);
+        self.links.push(Link::between(self.current, to as u32, index, kind));
     }
 
     /// Makes the current node a tail.
@@ -70,32 +72,30 @@ impl SkeletonBuilder {
     }
 
     /// Moves on to the next node. `escapes` says whether the current one may throw out of the graph.
-    #[inline]
+    #[inline(always)]
     pub fn end_node(&mut self, escapes: bool) {
-        let count = (self.successors + self.handlers) as usize;
-        (self.successors, self.handlers) = (0, 0);
-        let edges = &self.edges[self.edges.len() - count..];
-        let nodes = self.nodes.as_mut_slice();
-        if let [Link { to, kind: EdgeKind::FallThrough, .. }] = edges
-            && to.0 == self.current + 1
-            && nodes[self.current as usize] & TAIL == 0
+        let (current, links) = (self.current as usize, &self.links[self.first_link..]);
+        if let [Link { to_node, kind: EdgeKind::FallThrough, .. }] = *links
+            && to_node == self.current + 1
+            && self.nodes[current] & TAIL == 0
         {
-            self.edges.pop();
-            return self.plain_node(escapes);
+            self.links.pop();
+        } else {
+            links.iter().for_each(|link| self.nodes[link.to_node as usize] |= STARTS_SEGMENT);
+            self.nodes[current] &= !PLAIN;
+            if let Some(next) = self.nodes.get_mut(current + 1) {
+                *next |= STARTS_SEGMENT;
+            }
         }
-        edges.iter().for_each(|edge| nodes[edge.to.0 as usize] |= STARTS_SEGMENT);
-        nodes[self.current as usize] |= u32::from(escapes);
-        self.current += 1;
-        if let Some(next) = nodes.get_mut(self.current as usize) {
-            *next |= STARTS_SEGMENT;
-        }
+        (self.first_link, self.successors) = (self.links.len(), 0);
+        self.plain_node(escapes);
     }
 
     /// Describes a whole node whose only edge falls through to the next: a quicker way to say
     /// [`edge`](Self::edge) and [`end_node`](Self::end_node).
     #[inline]
     pub fn plain_node(&mut self, escapes: bool) {
-        self.nodes[self.current as usize] |= PLAIN | u32::from(escapes);
+        self.nodes[self.current as usize] |= u32::from(escapes);
         self.current += 1;
     }
 
@@ -103,100 +103,91 @@ impl SkeletonBuilder {
     ///
     /// # Panics
     /// If some node has not been described, or the last one falls through.
-    pub fn finish(mut self) -> Skeleton {
-        assert_eq!(self.current as usize, self.nodes.len(), "every node is described");
-        assert!(
-            self.nodes.last().is_none_or(|last| last & PLAIN == 0),
-            "the last node has no next"
-        );
-        let mut segments = cut(&mut self.nodes);
-        let links = self.link(&mut segments);
-        let incoming = index_by_target(&links, &mut segments);
+    pub fn finish(self) -> Skeleton {
+        let Self { mut nodes, links, heads, current, .. } = self;
+        assert_eq!(current as usize, nodes.len(), "every node is described");
+        assert!(nodes.last().is_none_or(|last| last & PLAIN == 0), "the last node has no next");
         let mut skeleton = Skeleton {
-            has_handlers: segments.iter().any(|segment| segment.has_handlers),
-            nodes: self.nodes,
-            segments,
+            segments: cut(&mut nodes),
+            nodes,
             links,
-            incoming,
-            heads: self.heads,
-            order: SmallVec::new(),
-            ranks: SmallVec::new(),
+            heads,
+            order: Vec::new(),
             has_cycle: false,
+            has_handlers: false,
             nesting: Default::default(),
         };
-        skeleton.find_order();
-        skeleton.add_virtual_exits();
-        skeleton
-    }
-
-    fn link(&self, segments: &mut [SegmentData]) -> Vec<Link> {
-        let plain_ends = segments.iter().map(|it| it.outgoing.len()).sum::<usize>();
-        let mut links = Vec::with_capacity(self.edges.len() + plain_ends);
-        let mut edges = self.edges.iter().peekable();
-        let nodes = self.nodes.as_slice();
-        for (index, segment) in segments.iter_mut().enumerate() {
-            let (from, start) = (Segment(index as u32), links.len() as u32);
-            if !segment.outgoing.is_empty() {
-                let (to, kind) = (Segment(from.0 + 1), EdgeKind::FallThrough);
-                links.push(Link { from, to, index: 0, kind, is_retreating: false });
-            }
-            while let Some(edge) = edges.next_if(|edge| edge.from.0 < segment.nodes.end) {
-                segment.has_handlers |= edge.kind == EdgeKind::Handler;
-                links.push(Link { from, to: Segment(nodes[edge.to.0 as usize] >> 1), ..*edge });
-            }
-            segment.outgoing = start..links.len() as u32;
+        if connect(&mut skeleton) {
+            skeleton.order = skeleton.segments().collect();
+        } else {
+            skeleton.find_order();
+            skeleton.add_virtual_exits();
         }
-        links
+        skeleton
     }
 }
 
 /// Replaces the nodes' flags with their segments. A segment that ends with a plain node gets an
-/// `outgoing` range of length one.
-fn cut(nodes: &mut [u32]) -> SmallVec<[SegmentData; 1]> {
-    let starts = nodes.iter().filter(|&&flags| flags & STARTS_SEGMENT != 0).count();
-    let mut segments = SmallVec::with_capacity(starts + nodes.len() / Segment::MAX_LENGTH);
-    let mut start = 0;
-    while start < nodes.len() {
-        let segment = (segments.len() as u32) << 1;
-        let is_entry = nodes[start] & HEAD != 0;
-        let limit = nodes.len().min(start + Segment::MAX_LENGTH);
-        let (mut end, mut last) = (start, 0);
-        while end < limit && (end == start || nodes[end] & STARTS_SEGMENT == 0) {
-            last = nodes[end];
-            nodes[end] = segment | last & ESCAPES;
-            end += 1;
+/// `outgoing` range that is not empty.
+#[inline]
+fn cut(nodes: &mut [u32]) -> Vec<SegmentData> {
+    let starts: u32 = nodes.iter().map(|flags| flags / STARTS_SEGMENT % 2).sum();
+    let mut segments = Vec::with_capacity(starts as usize + nodes.len() / Segment::MAX_LENGTH);
+    let (mut start, mut rest) = (0, nodes);
+    while let Some(&first) = rest.first() {
+        let rank = segments.len() as u32;
+        let (mut length, mut last) = (1, first);
+        rest[0] = rank << 1 | first & ESCAPES;
+        let limit = rest.len().min(Segment::MAX_LENGTH);
+        for node in rest[1..limit].iter_mut().take_while(|node| **node & STARTS_SEGMENT == 0) {
+            last = std::mem::replace(node, rank << 1 | *node & ESCAPES);
+            length += 1;
         }
-        let is_tail = last & TAIL != 0;
         segments.push(SegmentData {
-            nodes: start as u32..end as u32,
-            outgoing: 0..u32::from(last & PLAIN != 0),
-            is_entry,
-            is_tail,
-            is_exit: is_tail,
-            ..SegmentData::default()
+            nodes: start..start + length,
+            outgoing: 0..last & PLAIN,
+            first_incoming: NO_LINK,
+            incoming_count: 0,
+            rank,
+            is_entry: first & HEAD != 0,
+            is_tail: last & TAIL != 0,
+            is_exit: last & TAIL != 0,
+            has_handlers: false,
         });
-        start = end;
+        (start, rest) = (start + length, &mut rest[length as usize..]);
     }
     segments
 }
 
-/// Sorts the indices of links by target, by counting, and fills in the `incoming` ranges.
-fn index_by_target(links: &[Link], segments: &mut [SegmentData]) -> SmallVec<[u32; 4]> {
-    for link in links {
-        segments[link.to.0 as usize].incoming.end += 1;
+/// Attaches links to their segments. Returns whether program order will do, as it does for most
+/// methods: every link leads forwards, and every segment is both reached and left.
+#[inline]
+fn connect(skeleton: &mut Skeleton) -> bool {
+    let Skeleton { nodes, segments, links, has_handlers, .. } = skeleton;
+    let (mut unclaimed, mut is_simple) = (links.len(), true);
+    for from in (0..segments.len()).rev() {
+        let last = segments[from].nodes.end - 1;
+        let falls_into_leader = !segments[from].outgoing.is_empty();
+        if falls_into_leader {
+            links.push(Link::between(last, last + 1, 0, EdgeKind::FallThrough));
+        }
+        let end = if falls_into_leader { links.len() } else { unclaimed };
+        let (mut start, mut throws) = (end, false);
+        for link in links[..end].iter_mut().rev().take_while(|link| link.from_node == last) {
+            start -= 1;
+            (link.from, link.to) =
+                (Segment(from as u32), Segment(nodes[link.to_node as usize] >> 1));
+            let target = &mut segments[link.to.0 as usize];
+            link.next_incoming = std::mem::replace(&mut target.first_incoming, start as u32);
+            target.incoming_count += 1;
+            throws |= link.kind == EdgeKind::Handler;
+            is_simple &= link.from < link.to;
+        }
+        unclaimed = unclaimed.min(start);
+        let segment = &mut segments[from];
+        (segment.outgoing, segment.has_handlers) = (start as u32..end as u32, throws);
+        *has_handlers |= throws;
+        is_simple &= (start < end) | segment.is_tail | (nodes[last as usize] & ESCAPES != 0);
     }
-    let mut start = 0;
-    for segment in segments.iter_mut() {
-        let count = segment.incoming.end;
-        segment.incoming = start..start;
-        start += count;
-    }
-    let mut incoming: SmallVec<_> = smallvec![0; links.len()];
-    let slots = incoming.as_mut_slice();
-    for (index, link) in links.iter().enumerate() {
-        let range = &mut segments[link.to.0 as usize].incoming;
-        slots[range.end as usize] = index as u32;
-        range.end += 1;
-    }
-    incoming
+    is_simple && segments.iter().all(|segment| segment.is_entry | (segment.incoming_count > 0))
 }

@@ -48,9 +48,6 @@ impl Skeleton {
     /// going round again, and stabilises the loop before going on: Bourdoncle's recursive strategy.
     #[inline]
     pub(crate) fn weak_schedule(&self) -> Schedule<'_> {
-        if !self.has_cycle {
-            return self.postorder_schedule();
-        }
         let Nesting { slots, first, again, .. } = self.nesting();
         Schedule { slots, first, again }
     }

@@ -22,23 +22,20 @@ use crate::DenseId;
 #[derive(Clone, Debug)]
 pub struct Skeleton {
     /// For each node, its segment shifted left by one, and whether it escapes in the lowest bit.
-    nodes: SmallVec<[u32; 8]>,
-    segments: SmallVec<[SegmentData; 1]>,
-    /// By source; of one source, those to successors come before those to handlers.
+    nodes: Vec<u32>,
+    segments: Vec<SegmentData>,
+    /// Those of one source stand together, the ones to successors before those to handlers.
     links: Vec<Link>,
-    /// Indices into `links`, by target.
-    incoming: SmallVec<[u32; 4]>,
     heads: SmallVec<[u32; 4]>,
     /// The reachable segments in reverse postorder.
-    order: SmallVec<[Segment; 4]>,
-    /// For each segment its position in `order`, or `UNREACHABLE`.
-    ranks: SmallVec<[u32; 4]>,
+    order: Vec<Segment>,
     has_cycle: bool,
     has_handlers: bool,
     nesting: OnceLock<Box<Nesting>>,
 }
 
 const UNREACHABLE: u32 = u32::MAX;
+const NO_LINK: u32 = u32::MAX;
 
 /// A run of consecutive nodes that is entered only at its first, and left only at its last or by
 /// an exception that escapes. It has at most [`Segment::MAX_LENGTH`] nodes.
@@ -62,11 +59,15 @@ impl DenseId for Segment {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 struct SegmentData {
     nodes: Range<u32>,
     outgoing: Range<u32>,
-    incoming: Range<u32>,
+    /// Starts the list, chained through the links, of those that lead here.
+    first_incoming: u32,
+    incoming_count: u32,
+    /// The position in reverse postorder, or `UNREACHABLE`.
+    rank: u32,
     is_entry: bool,
     is_tail: bool,
     /// A tail, or the source of a virtual edge to the exit.
@@ -92,6 +93,18 @@ pub struct Link {
     pub kind: EdgeKind,
     /// Whether it leads back in reverse postorder. Every reachable cycle has such a link.
     pub is_retreating: bool,
+    from_node: u32,
+    to_node: u32,
+    next_incoming: u32,
+}
+
+impl Link {
+    /// A link that does not know its segments yet.
+    #[inline]
+    fn between(from_node: u32, to_node: u32, index: u32, kind: EdgeKind) -> Self {
+        let (from, to, next_incoming) = (Segment(0), Segment(0), NO_LINK);
+        Self { from, to, index, kind, is_retreating: false, from_node, to_node, next_incoming }
+    }
 }
 
 /// An order in which to visit the reachable segments.
@@ -150,8 +163,13 @@ impl Skeleton {
     /// The links that lead to a segment, also from unreachable ones.
     #[inline]
     pub fn incoming(&self, segment: Segment) -> impl ExactSizeIterator<Item = &Link> + Clone {
-        let indices = &self.incoming[widen(&self.segments[segment.index()].incoming)];
-        indices.iter().map(|&index| &self.links[index as usize])
+        let SegmentData { first_incoming: mut next, incoming_count, .. } =
+            self.segments[segment.index()];
+        (0..incoming_count).map(move |_| {
+            let link = &self.links[next as usize];
+            next = link.next_incoming;
+            link
+        })
     }
 
     /// Whether a segment starts with a head.
@@ -188,7 +206,7 @@ impl Skeleton {
     /// Whether a head leads to the segment.
     #[inline]
     pub fn is_reachable(&self, segment: Segment) -> bool {
-        self.ranks[segment.index()] != UNREACHABLE
+        self.segments[segment.index()].rank != UNREACHABLE
     }
 
     /// The reachable segments, each before all that it links to, retreating links aside.
@@ -200,19 +218,14 @@ impl Skeleton {
     /// A segment's position in [`reverse_postorder`](Self::reverse_postorder).
     #[inline]
     pub fn rank(&self, segment: Segment) -> Option<usize> {
-        self.is_reachable(segment).then(|| self.ranks[segment.index()] as usize)
+        self.is_reachable(segment).then(|| self.segments[segment.index()].rank as usize)
     }
 
     /// The edge that a link stands for.
     #[inline]
     pub fn edge(&self, link: &Link) -> Edge<usize> {
-        let (from, to) = (self.nodes(link.from).end - 1, self.nodes(link.to).start);
+        let (from, to) = (link.from_node as usize, link.to_node as usize);
         Edge { from, to, index: link.index as usize, kind: link.kind }
-    }
-
-    #[inline]
-    pub(crate) fn postorder_schedule(&self) -> Schedule<'_> {
-        Schedule { slots: &self.order, first: &self.ranks, again: &self.ranks }
     }
 }
 

@@ -21,9 +21,10 @@ impl Skeleton {
     /// postorder close to program order.
     pub(super) fn depth_first(&self, mut report: impl FnMut(Event<'_>)) {
         let segments = self.segments.as_slice();
-        let mut is_seen: SmallVec<[bool; 64]> = smallvec![false; segments.len()];
+        let mut is_seen: SmallVec<[bool; 128]> = smallvec![false; segments.len()];
+        let is_seen = is_seen.as_mut_slice();
         // Each segment of the path, with the end of the links that it has yet to follow.
-        let mut path: SmallVec<[(Segment, u32); 32]> = SmallVec::new();
+        let mut path = Vec::with_capacity(segments.len());
         for head in self.heads().map(|head| self.segment_of(head)) {
             if std::mem::replace(&mut is_seen[head.index()], true) {
                 continue;
@@ -52,46 +53,34 @@ impl Skeleton {
     }
 
     pub(super) fn find_order(&mut self) {
-        let mut order = SmallVec::<[Segment; 4]>::with_capacity(self.segment_count());
-        let mut ranks: SmallVec<_> = smallvec![UNREACHABLE; self.segment_count()];
-        let is_sorted = self.links.iter().all(|link| link.from < link.to);
-        if is_sorted {
-            // Most methods only jump forwards, and then program order will do.
-            for segment in self.segments() {
-                let is_reached = |link: &super::Link| ranks[link.from.index()] != UNREACHABLE;
-                if self.is_entry(segment) || self.incoming(segment).any(is_reached) {
-                    ranks[segment.index()] = order.len() as u32;
-                    order.push(segment);
-                }
+        let mut order = Vec::with_capacity(self.segment_count());
+        self.depth_first(|event| {
+            if let Event::Leave(segment) = event {
+                order.push(segment);
             }
-        } else {
-            self.depth_first(|event| {
-                if let Event::Leave(segment) = event {
-                    order.push(segment);
-                }
-            });
-            order.reverse();
-            for (rank, segment) in order.iter().enumerate() {
-                ranks[segment.index()] = rank as u32;
-            }
-            for link in &mut self.links {
-                let (from, to) = (ranks[link.from.index()], ranks[link.to.index()]);
-                link.is_retreating = from != UNREACHABLE && to <= from;
-                self.has_cycle |= link.is_retreating;
-            }
+        });
+        order.reverse();
+        self.segments.iter_mut().for_each(|segment| segment.rank = UNREACHABLE);
+        for (rank, segment) in (0..).zip(&order) {
+            self.segments[segment.index()].rank = rank;
         }
-        (self.order, self.ranks) = (order, ranks);
+        for link in &mut self.links {
+            let (from, to) = (&self.segments[link.from.index()], &self.segments[link.to.index()]);
+            link.is_retreating = (from.rank != UNREACHABLE) & (to.rank <= from.rank);
+            self.has_cycle |= link.is_retreating;
+        }
+        self.order = order;
     }
 
     /// Gives a virtual exit to each strongly connected component that control cannot leave.
     pub(super) fn add_virtual_exits(&mut self) {
-        let goes_on = |it: &super::SegmentData| it.is_tail || !it.outgoing.is_empty();
-        if !self.has_cycle && self.segments.iter().all(goes_on) {
-            return;
-        }
-        let mut can_leave: SmallVec<[bool; 64]> = smallvec![false; self.segment_count()];
-        for &segment in self.order.iter().filter(|&&segment| self.is_left_directly(segment)) {
-            self.mark_ancestors(segment, &mut can_leave);
+        let mut can_leave: SmallVec<[bool; 128]> = smallvec![false; self.segment_count()];
+        let can_leave = can_leave.as_mut_slice();
+        // From the end, the first exit marks nearly every segment.
+        for &segment in self.order.iter().rev() {
+            if !can_leave[segment.index()] && self.is_left_directly(segment) {
+                self.mark_ancestors(segment, can_leave);
+            }
         }
         if self.order.iter().all(|segment| can_leave[segment.index()]) {
             return;
@@ -100,7 +89,7 @@ impl Skeleton {
         for segment in self.weak_topological_order().to_vec().into_iter().rev() {
             if !can_leave[segment.index()] {
                 self.segments[segment.index()].is_exit = true;
-                self.mark_ancestors(segment, &mut can_leave);
+                self.mark_ancestors(segment, can_leave);
             }
         }
     }
@@ -114,11 +103,14 @@ impl Skeleton {
 
     #[inline]
     fn mark_ancestors(&self, start: Segment, is_marked: &mut [bool]) {
-        let mut pending: SmallVec<[Segment; 32]> = smallvec![start];
+        let mut pending = Vec::with_capacity(16);
+        pending.push(start);
+        is_marked[start.index()] = true;
         while let Some(segment) = pending.pop() {
-            if !std::mem::replace(&mut is_marked[segment.index()], true) {
-                let sources = self.incoming(segment).map(|link| link.from);
-                pending.extend(sources.filter(|source| !is_marked[source.index()]));
+            for link in self.incoming(segment) {
+                if !std::mem::replace(&mut is_marked[link.from.index()], true) {
+                    pending.push(link.from);
+                }
             }
         }
     }

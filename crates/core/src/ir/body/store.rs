@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use crate::ir::{
     BinaryOp, Binding, Bootstrap, ClassName, Comparison, Condition, FieldSignature, Immediate,
-    Invoke, InvokeKind, Local, MethodSignature, MethodType, Operation, Place, Stmt, Symbol, Type, UnaryOp,
-    Unit, Value,
+    Invoke, InvokeKind, Local, MethodSignature, MethodType, Operation, Place, Stmt, Symbol, Type,
+    UnaryOp, Unit, Value,
 };
 
 #[derive(Clone, Debug, Default)]
