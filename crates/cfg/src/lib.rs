@@ -3,6 +3,9 @@
 //! - `UnitGraph`: the graph of a body's units, brief or exceptional. A `ThrowAnalysis` says what
 //!   each unit may throw. Both are behind the default feature `ir`.
 //! - [`BlockGraph`]: the basic blocks of any graph, with Entry and Exit.
+//! - [`Dominators`], [`PostDominators`] and [`DominanceFrontiers`] of any graph.
+//! - [`StronglyConnectedComponents`] and the [`LoopForest`] of any graph.
+//! - [`ControlDependence`], and the [`ProgramDependenceGraph`] with its slices.
 //!
 //! ```
 //! use flowthrough_cfg::{Block, BlockGraph};
@@ -17,6 +20,11 @@
 //! ```
 
 mod block_graph;
+mod components;
+mod control_dependence;
+mod dependence_graph;
+mod dominators;
+mod loops;
 #[cfg(feature = "ir")]
 mod throw_analysis;
 #[cfg(feature = "ir")]
@@ -25,6 +33,13 @@ mod throw_set;
 mod unit_graph;
 
 pub use block_graph::{Block, BlockGraph};
+pub use components::StronglyConnectedComponents;
+pub use control_dependence::ControlDependence;
+pub use dependence_graph::{DataDependences, Junction, ProgramDependenceGraph, Vertex};
+pub use dominators::{
+    DominanceFrontiers, Dominators, Exceptions, PostDominators, SegmentDominators, SegmentFrontiers,
+};
+pub use loops::{Loop, LoopForest};
 #[cfg(feature = "ir")]
 pub use throw_analysis::{ThrowAnalysis, UnitThrowAnalysis};
 #[cfg(feature = "ir")]

@@ -1,0 +1,7 @@
+//! The algorithms on any graph, each against its definition.
+
+mod dependence;
+mod dominators;
+mod large;
+mod loops;
+mod naive;
