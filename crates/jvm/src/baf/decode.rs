@@ -1,5 +1,7 @@
 //! From bytecode (JVMS 6.5) to instructions. Nothing else in this crate knows an opcode.
 
+use std::sync::LazyLock;
+
 use flowthrough_core::ir::{BinaryOp, ClassName, Comparison, Constant, InvokeKind, Type};
 
 use super::listing::{Guard, Listing, Origin};
@@ -61,16 +63,21 @@ impl Decoder {
         self.indices.resize(code.bytecode.len(), INSIDE);
         let mut cursor =
             Cursor { pool, rest: code.bytecode, length: code.bytecode.len(), start: 0 };
-        while !cursor.rest.is_empty() {
-            cursor.start = cursor.length - cursor.rest.len();
-            let (offset, index) = (cursor.start as u16, listing.instructions.len());
-            let instruction = cursor.instruction(listing).map_err(|fault| fault.at(offset))?;
-            if instruction.target().is_some() {
+        let one_byte = &*ONE_BYTE;
+        while let Some((&opcode, rest)) = cursor.rest.split_first() {
+            let (start, index) = (cursor.length - cursor.rest.len(), listing.instructions.len());
+            (cursor.start, cursor.rest) = (start, rest);
+            self.indices[start] = index as u32;
+            listing.origins.push(Origin { offset: start as u16, line: 0 });
+            if let Some(instruction) = &one_byte[usize::from(opcode)] {
+                listing.instructions.push(*instruction);
+                continue;
+            }
+            let instruction = cursor.instruction(opcode, listing);
+            listing.instructions.push(instruction.map_err(|fault| fault.at(start as u32))?);
+            if matches!(opcode, 153..=171 | 198..=201) {
                 self.jumps.push(index);
             }
-            self.indices[cursor.start] = index as u32;
-            listing.instructions.push(instruction);
-            listing.origins.push(Origin { offset, line: 0 });
         }
         self.resolve_jumps(listing)?;
         self.indices.push(listing.instructions.len() as u32);
@@ -138,6 +145,51 @@ impl Decoder {
     }
 }
 
+/// Over half of all instructions are one byte, and looking them up is faster than decoding them.
+static ONE_BYTE: LazyLock<[Option<Instruction>; 256]> =
+    LazyLock::new(|| std::array::from_fn(|opcode| one_byte_instruction(opcode as u8)));
+
+fn one_byte_instruction(opcode: u8) -> Option<Instruction> {
+    use Instruction::*;
+    // The opcode's position in the family that starts at `first`.
+    let from = |first: u8| usize::from(opcode - first);
+    Some(match opcode {
+        0 => Nop,
+        1 => Push(Constant::Null),
+        2..=8 => Push(Constant::Int(i32::from(opcode) - 3)),
+        9..=10 => Push(Constant::Long(from(9) as i64)),
+        11..=13 => Push(Constant::Float((from(11) as f32).into())),
+        14..=15 => Push(Constant::Double((from(14) as f64).into())),
+        26..=45 => Load(TYPES[from(26) / 4], from(26) as u16 % 4),
+        46..=53 => ArrayRead(TYPES[from(46)]),
+        59..=78 => Store(TYPES[from(59) / 4], from(59) as u16 % 4),
+        79..=86 => ArrayWrite(TYPES[from(79)]),
+        87..=88 => Pop(opcode - 86),
+        89..=94 => Dup { words: (opcode - 89) / 3 + 1, beneath: (opcode - 89) % 3 },
+        95 => Swap,
+        96..=115 => Binary(ARITHMETIC[from(96) / 4], TYPES[from(96) % 4]),
+        116..=119 => Neg(TYPES[from(116)]),
+        120..=131 => Binary(BITWISE[from(120) / 2], TYPES[from(120) % 2]),
+        133..=144 => {
+            // Each of the four types converts to the three others.
+            let (source, other) = (from(133) / 3, from(133) % 3);
+            Convert(TYPES[source], TYPES[other + usize::from(other >= source)])
+        }
+        145..=147 => Convert(Type::INT, TYPES[5 + from(145)]),
+        148 => Binary(BinaryOp::Cmp, Type::LONG),
+        149..=152 => {
+            Binary([BinaryOp::Cmpl, BinaryOp::Cmpg][from(149) % 2], TYPES[2 + from(149) / 2])
+        }
+        172..=176 => Return(TYPES[from(172)]),
+        177 => Return(Type::VOID),
+        190 => ArrayLength,
+        191 => Throw,
+        194 => EnterMonitor,
+        195 => ExitMonitor,
+        _ => return None,
+    })
+}
+
 struct Cursor<'a> {
     pool: &'a Pool<'a>,
     rest: &'a [u8],
@@ -181,54 +233,25 @@ impl Cursor<'_> {
         Ok(BafUnit((self.start as u32).wrapping_add_signed(self.i32()?)))
     }
 
+    /// The rest of an instruction that has operands.
     #[inline(always)]
-    fn instruction(&mut self, listing: &mut Listing) -> Result<Instruction> {
+    fn instruction(&mut self, opcode: u8, listing: &mut Listing) -> Result<Instruction> {
         use Instruction::*;
         let pool = self.pool;
-        let opcode = self.u8()?;
-        // The opcode's position in the family that starts at `first`.
         let from = |first: u8| usize::from(opcode - first);
         Ok(match opcode {
-            0 => Nop,
-            1 => Push(Constant::Null),
-            2..=8 => Push(Constant::Int(i32::from(opcode) - 3)),
-            9..=10 => Push(Constant::Long(from(9) as i64)),
-            11..=13 => Push(Constant::Float((from(11) as f32).into())),
-            14..=15 => Push(Constant::Double((from(14) as f64).into())),
             16 => Push(Constant::Int((self.u8()? as i8).into())),
             17 => Push(Constant::Int((self.u16()? as i16).into())),
             18 => Push(pool.constant(self.u8()?.into())?),
             19..=20 => Push(pool.constant(self.u16()?)?),
             21..=25 => Load(TYPES[from(21)], self.u8()?.into()),
-            26..=45 => Load(TYPES[from(26) / 4], from(26) as u16 % 4),
-            46..=53 => ArrayRead(TYPES[from(46)]),
             54..=58 => Store(TYPES[from(54)], self.u8()?.into()),
-            59..=78 => Store(TYPES[from(59) / 4], from(59) as u16 % 4),
-            79..=86 => ArrayWrite(TYPES[from(79)]),
-            87..=88 => Pop(opcode - 86),
-            89..=94 => Dup { words: (opcode - 89) / 3 + 1, beneath: (opcode - 89) % 3 },
-            95 => Swap,
-            96..=115 => Binary(ARITHMETIC[from(96) / 4], TYPES[from(96) % 4]),
-            116..=119 => Neg(TYPES[from(116)]),
-            120..=131 => Binary(BITWISE[from(120) / 2], TYPES[from(120) % 2]),
             132 => Increment(self.u8()?.into(), (self.u8()? as i8).into()),
-            133..=144 => {
-                // Each of the four types converts to the three others.
-                let (source, other) = (from(133) / 3, from(133) % 3);
-                Convert(TYPES[source], TYPES[other + usize::from(other >= source)])
-            }
-            145..=147 => Convert(Type::INT, TYPES[5 + from(145)]),
-            148 => Binary(BinaryOp::Cmp, Type::LONG),
-            149..=152 => {
-                Binary([BinaryOp::Cmpl, BinaryOp::Cmpg][from(149) % 2], TYPES[2 + from(149) / 2])
-            }
             153..=158 => If(COMPARISONS[from(153)], Type::INT, self.near()?),
             159..=164 => IfCompare(COMPARISONS[from(159)], Type::INT, self.near()?),
             165..=166 => IfCompare(COMPARISONS[from(165)], Type::OBJECT, self.near()?),
             167 => Goto(self.near()?),
             170..=171 => self.switch(opcode == 170, listing)?,
-            172..=176 => Return(TYPES[from(172)]),
-            177 => Return(Type::VOID),
             178 => StaticGet(pool.field(self.u16()?)?),
             179 => StaticPut(pool.field(self.u16()?)?),
             180 => FieldGet(pool.field(self.u16()?)?),
@@ -243,12 +266,8 @@ impl Cursor<'_> {
                 Invoke { kind, method, on_interface }
             }
             187 => New(pool.class(self.u16()?)?),
-            190 => ArrayLength,
-            191 => Throw,
             192 => CheckCast(pool.class_or_array(self.u16()?)?),
             193 => InstanceOf(pool.class_or_array(self.u16()?)?),
-            194 => EnterMonitor,
-            195 => ExitMonitor,
             198..=199 => If(COMPARISONS[from(198)], Type::OBJECT, self.near()?),
             _ => {
                 let instruction = self.rare_instruction(opcode)?;

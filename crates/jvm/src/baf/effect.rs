@@ -17,17 +17,29 @@ pub struct StackEffect {
 
 /// The types that an instruction wants of its operands, and gives to its result.
 pub(crate) struct Typing<'a> {
-    /// The first operands, deepest first; the unused end is `void`.
+    /// The first operands, deepest first.
     leading: [Type; 3],
+    leading_count: usize,
     rest: &'a [Type],
     pub(crate) result: Type,
 }
 
 impl Typing<'_> {
+    #[inline(always)]
+    fn new<const N: usize>(operands: [Type; N], result: Type) -> Self {
+        let leading = std::array::from_fn(|index| *operands.get(index).unwrap_or(&Type::VOID));
+        Self { leading, leading_count: N, rest: &[], result }
+    }
+
+    #[inline]
+    pub(crate) fn operand_count(&self) -> usize {
+        self.leading_count + self.rest.len()
+    }
+
     /// The operands, deepest first.
     #[inline]
-    pub(crate) fn operands(&self) -> impl DoubleEndedIterator<Item = Type> {
-        self.leading.iter().filter(|&&ty| ty != Type::VOID).chain(self.rest).copied()
+    pub(crate) fn operands(&self) -> impl Iterator<Item = Type> {
+        self.leading[..self.leading_count].iter().chain(self.rest).copied()
     }
 }
 
@@ -74,48 +86,51 @@ impl Instruction {
         const INT: Type = Type::INT;
         const OBJECT: Type = Type::OBJECT;
         let array = |element: Type| element.array().unwrap_or(OBJECT);
-        let mut rest: &[Type] = &[];
-        let (leading, result) = match *self {
+        match *self {
             Nop | Increment(..) | Pop(_) | Dup { .. } | Swap | Goto(_) | Ret(_) => {
-                ([VOID; 3], VOID)
+                Typing::new([], VOID)
             }
-            Push(constant) => ([VOID; 3], constant.ty(scene)),
-            Load(ty, _) => ([VOID; 3], ty),
-            Jsr(_) => ([VOID; 3], OBJECT),
-            Store(ty, _) | Return(ty) | If(_, ty, _) => ([ty, VOID, VOID], VOID),
-            IfCompare(_, ty, _) => ([ty, ty, VOID], VOID),
-            TableSwitch(..) | LookupSwitch(..) => ([INT, VOID, VOID], VOID),
-            Binary(BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr, ty) => ([ty, INT, VOID], ty),
+            Push(constant) => Typing::new([], constant.ty(scene)),
+            Load(ty, _) => Typing::new([], ty),
+            Jsr(_) => Typing::new([], OBJECT),
+            Return(VOID) => Typing::new([], VOID),
+            Store(ty, _) | Return(ty) | If(_, ty, _) => Typing::new([ty], VOID),
+            IfCompare(_, ty, _) => Typing::new([ty, ty], VOID),
+            TableSwitch(..) | LookupSwitch(..) => Typing::new([INT], VOID),
+            Binary(BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr, ty) => {
+                Typing::new([ty, INT], ty)
+            }
             Binary(BinaryOp::Cmp | BinaryOp::Cmpl | BinaryOp::Cmpg, ty) => {
-                ([ty, ty, VOID], Type::BYTE)
+                Typing::new([ty, ty], Type::BYTE)
             }
-            Binary(_, ty) => ([ty, ty, VOID], ty),
-            Neg(ty) => ([ty, VOID, VOID], ty),
-            Convert(from, to) => ([from, VOID, VOID], to),
-            CheckCast(ty) => ([OBJECT, VOID, VOID], ty),
-            InstanceOf(_) => ([OBJECT, VOID, VOID], Type::BOOLEAN),
-            New(class) => ([VOID; 3], class.into()),
-            NewArray(ty) => ([INT, VOID, VOID], ty),
+            Binary(_, ty) => Typing::new([ty, ty], ty),
+            Neg(ty) => Typing::new([ty], ty),
+            Convert(from, to) => Typing::new([from], to),
+            CheckCast(ty) => Typing::new([OBJECT], ty),
+            InstanceOf(_) => Typing::new([OBJECT], Type::BOOLEAN),
+            New(class) => Typing::new([], class.into()),
+            NewArray(ty) => Typing::new([INT], ty),
             NewMultiArray(ty, dimensions) => {
-                rest = &[INT; 255][..dimensions.into()];
-                ([VOID; 3], ty)
+                Typing { rest: &[INT; 255][..dimensions.into()], ..Typing::new([], ty) }
             }
-            ArrayRead(element) => ([array(element), INT, VOID], element),
-            ArrayWrite(element) => ([array(element), INT, element], VOID),
-            ArrayLength => ([OBJECT, VOID, VOID], INT),
-            FieldGet(field) => ([field.class.into(), VOID, VOID], field.ty),
-            FieldPut(field) => ([field.class.into(), field.ty, VOID], VOID),
-            StaticGet(field) => ([VOID; 3], field.ty),
-            StaticPut(field) => ([field.ty, VOID, VOID], VOID),
+            ArrayRead(element) => Typing::new([array(element), INT], element),
+            ArrayWrite(element) => Typing::new([array(element), INT, element], VOID),
+            ArrayLength => Typing::new([OBJECT], INT),
+            FieldGet(field) => Typing::new([field.class.into()], field.ty),
+            FieldPut(field) => Typing::new([field.class.into(), field.ty], VOID),
+            StaticGet(field) => Typing::new([], field.ty),
+            StaticPut(field) => Typing::new([field.ty], VOID),
             Invoke { kind, method, .. } => {
                 let prototype = &scene[method.ty];
-                rest = &prototype.parameters;
-                let receiver = if kind.has_receiver() { method.class.into() } else { VOID };
-                ([receiver, VOID, VOID], prototype.result)
+                let receiver = Typing::new([method.class.into()], prototype.result);
+                Typing {
+                    leading_count: kind.has_receiver().into(),
+                    rest: &prototype.parameters,
+                    ..receiver
+                }
             }
-            Throw => ([Type::THROWABLE, VOID, VOID], VOID),
-            EnterMonitor | ExitMonitor => ([OBJECT, VOID, VOID], VOID),
-        };
-        Typing { leading, rest, result }
+            Throw => Typing::new([Type::THROWABLE], VOID),
+            EnterMonitor | ExitMonitor => Typing::new([OBJECT], VOID),
+        }
     }
 }

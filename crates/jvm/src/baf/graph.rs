@@ -136,6 +136,6 @@ fn may_throw(instruction: Instruction) -> bool {
         }
         Nop | Load(..) | Store(..) | Increment(..) | Pop(_) | Dup { .. } | Swap => false,
         Neg(_) | Convert(..) | Ret(_) | Return(_) => false,
-        _ => instruction.target().is_none(),
+        _ => !instruction.branches(),
     }
 }

@@ -140,6 +140,16 @@ impl Instruction {
         )
     }
 
+    /// Whether it may jump to a target.
+    #[inline]
+    pub fn branches(&self) -> bool {
+        use Instruction::*;
+        matches!(
+            self,
+            If(..) | IfCompare(..) | Goto(_) | Jsr(_) | TableSwitch(..) | LookupSwitch(..)
+        )
+    }
+
     /// Where it jumps to; for a switch, the default.
     #[inline]
     pub fn target(mut self) -> Option<BafUnit> {

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::budget::Budget;
-use crate::baf::{Instruction, Listing};
+use crate::baf::Listing;
 use crate::fault::Result;
 
 /// Ends a linked list, or marks a missing index.
@@ -117,7 +117,7 @@ impl Blocks {
         starts.clear();
         starts.resize(count + 1, NONE);
         for (index, instruction) in listing.instructions.iter().enumerate() {
-            if instruction.target().is_some() || !instruction.falls_through() {
+            if instruction.branches() || !instruction.falls_through() {
                 listing.jump_targets(index).for_each(|target| starts[target.index()] = 0);
                 starts[index + 1] = 0;
             }
@@ -143,12 +143,14 @@ impl Blocks {
         self.add_edge(ENTRY, ENTRY + 1);
         for block in ENTRY + 1..self.landings {
             let last = self.all[block].end as usize - 1;
-            let instruction: &Instruction = &listing.instructions[last];
+            let instruction = &listing.instructions[last];
             if instruction.falls_through() && block + 1 < self.landings {
                 self.add_edge(block, block + 1);
             }
-            for target in listing.jump_targets(last) {
-                self.add_edge(block, self.starting_at(target.index()));
+            if instruction.branches() {
+                listing
+                    .jump_targets(last)
+                    .for_each(|target| self.add_edge(block, self.starting_at(target.index())));
             }
         }
         for guard in &listing.guards {

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use flowthrough_core::DenseId;
-use flowthrough_core::ir::{Binding, Constant, Immediate, Local, Type};
+use flowthrough_core::ir::{Binding, Type};
 
 use super::blocks::NONE;
 
@@ -25,7 +24,7 @@ pub(super) struct Statement {
     pub(super) operation: Operation,
     /// The index of the instruction that it comes from.
     pub(super) instruction: u32,
-    pub(super) defined: Option<Local>,
+    pub(super) defined: Option<Variable>,
     /// The type of the result, as far as the instruction tells it.
     pub(super) result: Type,
     first_operand: u32,
@@ -41,9 +40,43 @@ impl Statement {
     }
 }
 
-/// A local-to-be. Its id is not the one that it gets in the body.
+/// A local-to-be.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Variable(u32);
+
+impl Variable {
+    #[inline]
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Operand {
+    Variable(Variable),
+    /// The constant that the instruction with this index pushes.
+    Constant(u32),
+}
+
+impl Operand {
+    #[inline]
+    pub(super) fn variable(self) -> Option<Variable> {
+        match self {
+            Self::Variable(variable) => Some(variable),
+            Self::Constant(_) => None,
+        }
+    }
+}
+
+impl From<Variable> for Operand {
+    #[inline]
+    fn from(variable: Variable) -> Self {
+        Self::Variable(variable)
+    }
+}
+
 #[derive(Clone, Copy)]
-pub(super) struct Variable {
+pub(super) struct Declaration {
     /// As [`kind_of`] gives it.
     pub(super) kind: Type,
     /// The web that it stands for, or `NONE` if it holds a value of the stack.
@@ -66,8 +99,10 @@ pub(super) fn kind_of(ty: Type) -> Type {
 pub(super) struct Draft {
     /// In the order of their making, which for the first of them is reverse postorder.
     pub(super) statements: Vec<Statement>,
-    pub(super) operands: Vec<Immediate>,
-    pub(super) variables: Vec<Variable>,
+    pub(super) operands: Vec<Operand>,
+    /// How many more the body will have: zeros to compare with, and amounts of increments.
+    pub(super) implied_operands: usize,
+    pub(super) variables: Vec<Declaration>,
     /// The last statement of each block.
     pub(super) last: Vec<u32>,
 }
@@ -76,28 +111,16 @@ impl Draft {
     pub(super) fn reset(&mut self, blocks: usize) {
         self.statements.clear();
         self.operands.clear();
+        self.implied_operands = 0;
         self.variables.clear();
         self.last.clear();
         self.last.resize(blocks, NONE);
     }
 
     #[inline]
-    pub(super) fn add_variable(&mut self, kind: Type) -> Local {
-        self.variables.push(Variable { kind, web: NONE, is_duplicated: false });
-        Local::from_index(self.variables.len() - 1)
-    }
-
-    /// The kind of an operand; dynamic constants are never operands.
-    #[inline]
-    pub(super) fn kind(&self, operand: Immediate) -> Type {
-        match operand {
-            Immediate::Local(variable) => self.variables[variable.index()].kind,
-            Immediate::Constant(Constant::Int(_)) => Type::INT,
-            Immediate::Constant(Constant::Long(_)) => Type::LONG,
-            Immediate::Constant(Constant::Float(_)) => Type::FLOAT,
-            Immediate::Constant(Constant::Double(_)) => Type::DOUBLE,
-            Immediate::Constant(_) => Type::OBJECT,
-        }
+    pub(super) fn add_variable(&mut self, kind: Type) -> Variable {
+        self.variables.push(Declaration { kind, web: NONE, is_duplicated: false });
+        Variable(self.variables.len() as u32 - 1)
     }
 
     /// A statement, in no block yet, whose operands are the last `operand_count` that were added.
@@ -123,8 +146,8 @@ impl Draft {
     #[inline]
     pub(super) fn copy(
         &mut self,
-        target: Local,
-        value: Immediate,
+        target: Variable,
+        value: Operand,
         instruction: usize,
     ) -> Statement {
         self.operands.push(value);
@@ -145,11 +168,11 @@ impl Draft {
 
     /// Whether `statement` computes `value`, and nothing but one place on the stack refers to it.
     #[inline]
-    pub(super) fn is_sole_source(&self, statement: u32, value: Immediate) -> bool {
-        let Immediate::Local(local) = value else { return false };
-        let variable = &self.variables[local.index()];
-        self.statements.get(statement as usize).is_some_and(|it| it.defined == Some(local))
-            && variable.web == NONE
-            && !variable.is_duplicated
+    pub(super) fn is_sole_source(&self, statement: u32, value: Operand) -> bool {
+        let Operand::Variable(variable) = value else { return false };
+        let declaration = &self.variables[variable.index()];
+        self.statements.get(statement as usize).is_some_and(|it| it.defined == Some(variable))
+            && declaration.web == NONE
+            && !declaration.is_duplicated
     }
 }

@@ -1,19 +1,20 @@
 //! Step 6: writes the draft out as a body, with the blocks in the order of the code.
 
 use flowthrough_core::ir::{
-    BinaryOp, Binding, Body, BodyBuilder, Condition, Constant, Dialect, Immediate, Invoke, Label,
-    Local, Place, Position, Stmt, Trap, Type, UnaryOp, Value,
+    Binding, Body, BodyBuilder, Capacity, Dialect, Immediate, Label, Local, Position, Stmt, Trap,
+    Type, Value,
 };
 
 use super::Input;
 use super::blocks::{Blocks, ENTRY, NONE};
-use super::draft::{Draft, Operation, Statement};
+use super::draft::{Draft, Operand, Operation, Statement, Variable};
 use super::names::{Namer, SourceNames};
-use crate::baf::{BafUnit, Instruction};
+use super::statements::Writer;
+use crate::baf::Instruction;
 
 #[derive(Default)]
 pub(super) struct Output {
-    /// Whether each variable is needed: read, a web's, or assigned by other than a call.
+    /// Whether each variable is read or stands for a web. If not, a call need not assign it.
     is_needed: Vec<bool>,
     /// The local of each variable that has appeared.
     locals: Vec<Option<Local>>,
@@ -21,6 +22,8 @@ pub(super) struct Output {
     labels: Vec<Label>,
     /// The statements of one block, from last to first.
     backwards: Vec<u32>,
+    /// The operands of one statement.
+    operands: Vec<Immediate>,
     cases: Vec<Label>,
     namer: Namer,
 }
@@ -38,19 +41,8 @@ impl Emitter<'_> {
     pub(super) fn run(mut self) -> Body {
         let blocks = self.blocks;
         let mut builder = BodyBuilder::new(self.input.method.signature, Dialect::Jvm);
-        self.output.labels.clear();
-        if blocks.all.len() > 2
-            || self
-                .input
-                .listing
-                .jump_targets(self.input.listing.instructions.len() - 1)
-                .next()
-                .is_some()
-        {
-            self.output.labels.extend((0..=blocks.all.len()).map(|_| builder.label()));
-        }
-        self.add_traps(&mut builder);
         self.prepare(&mut builder);
+        self.add_traps(&mut builder);
         for block in ENTRY..blocks.landings {
             self.bind(block, &mut builder);
             if let Some(landing) = self.landing(block).filter(|_| !self.is_entered_normally(block))
@@ -117,21 +109,35 @@ impl Emitter<'_> {
         }
     }
 
-    /// Finds the variables that become locals, and makes room for the body.
+    /// Makes the labels, and exactly enough room for most bodies, as they may be kept.
     fn prepare(&mut self, builder: &mut BodyBuilder) {
-        let Output { is_needed, locals, namer, .. } = self.output;
+        let Output { is_needed, locals, labels, namer, .. } = self.output;
         let Draft { statements, operands, variables, .. } = &*self.draft;
         namer.reset();
         locals.clear();
         locals.resize(variables.len(), None);
         is_needed.clear();
         is_needed.extend(variables.iter().map(|it| it.web != NONE));
-        for variable in operands.iter().filter_map(|it| it.as_local()) {
+        for variable in operands.iter().filter_map(|it| it.variable()) {
             is_needed[variable.index()] = true;
         }
         let needed = is_needed.iter().filter(|&&it| it).count();
-        builder.reserve(statements.len(), needed);
-        builder.reserve_operands(operands.len());
+        let listing = self.input.listing;
+        let ends = self.blocks.all[ENTRY + 1..self.blocks.landings].iter();
+        let ends = ends.map(|block| &listing.instructions[block.instructions().end - 1]);
+        let jumps = ends.filter(|it| it.branches()).count();
+        let label_count =
+            if jumps + listing.guards.len() > 0 { self.blocks.all.len() + 1 } else { 0 };
+        builder.reserve(Capacity {
+            units: statements.len(),
+            operands: operands.len() + self.draft.implied_operands,
+            jump_targets: jumps + listing.case_targets.len(),
+            labels: label_count,
+            locals: needed,
+            name_bytes: 4 * needed + self.names.total_length(self.input.pool),
+        });
+        labels.clear();
+        labels.extend((0..label_count).map(|_| builder.label()));
     }
 
     #[inline]
@@ -147,14 +153,14 @@ impl Emitter<'_> {
     }
 
     #[inline(always)]
-    fn local(&mut self, variable: Local, builder: &mut BodyBuilder) -> Local {
+    fn local(&mut self, variable: Variable, builder: &mut BodyBuilder) -> Local {
         match self.output.locals[variable.index()] {
             Some(local) => local,
             None => self.declare(variable, builder),
         }
     }
 
-    fn declare(&mut self, variable: Local, builder: &mut BodyBuilder) -> Local {
+    fn declare(&mut self, variable: Variable, builder: &mut BodyBuilder) -> Local {
         let (ty, web) = (self.types[variable.index()], self.draft.variables[variable.index()].web);
         let name = self.output.namer.next(ty, web == NONE);
         let local = match self.names.get(self.input.pool, web) {
@@ -166,124 +172,39 @@ impl Emitter<'_> {
 
     #[inline(always)]
     fn statement(&mut self, statement: Statement, builder: &mut BodyBuilder) {
+        self.output.operands.clear();
         for position in statement.operands() {
-            if let Immediate::Local(variable) = self.draft.operands[position] {
-                self.draft.operands[position] = self.local(variable, builder).into();
-            }
+            let operand = match self.draft.operands[position] {
+                Operand::Variable(variable) => self.local(variable, builder).into(),
+                Operand::Constant(push) => self.input.constant(push).into(),
+            };
+            self.output.operands.push(operand);
         }
-        let index = statement.instruction as usize;
-        let instruction = &self.input.listing.instructions[index];
-        let is_call = statement.operation == Operation::Instruction
-            && matches!(instruction, Instruction::Invoke { .. });
-        let defined = statement.defined.filter(|it| !is_call || self.output.is_needed[it.index()]);
+        let (listing, index) = (self.input.listing, statement.instruction as usize);
+        let instruction = &listing.instructions[index];
+        let is_call = || {
+            statement.operation == Operation::Instruction
+                && matches!(instruction, Instruction::Invoke { .. })
+        };
+        let defined =
+            statement.defined.filter(|it| self.output.is_needed[it.index()] || !is_call());
         let defined = defined.map(|variable| self.local(variable, builder));
         builder.set_position(match statement.operation {
             Operation::Bind(Binding::This(_) | Binding::Parameter(..)) => Position::default(),
-            _ => self.input.listing.origins[index].into(),
+            _ => listing.origins[index].into(),
         });
-        let operands = &self.draft.operands[statement.operands()];
-        let Some(local) = defined else {
-            let stmt = match statement.operation {
-                Operation::Instruction => {
-                    let (labels, blocks) = (&self.output.labels, self.blocks);
-                    let label = |target: BafUnit| labels[blocks.starting_at(target.index())];
-                    action(self.input, instruction, operands, label, &mut self.output.cases)
-                }
-                _ => Stmt::Nop,
-            };
-            builder.push(stmt);
-            return;
-        };
-        let value = match statement.operation {
-            Operation::Bind(binding) => binding.into(),
-            Operation::Cast => Value::Cast(statement.result, operands[0]),
-            Operation::Instruction => value(instruction, operands),
-            Operation::Copy | Operation::Nop => operands[0].into(),
-        };
-        builder.assign(local, value);
-    }
-}
-
-#[inline(always)]
-fn base(operands: &[Immediate]) -> Local {
-    operands[0].as_local().expect("the translation has put a base into a local")
-}
-
-/// What an instruction with a result computes.
-#[inline(always)]
-fn value<'a>(instruction: &Instruction, operands: &'a [Immediate]) -> Value<'a> {
-    use Instruction::*;
-    match *instruction {
-        Increment(..) => Value::Binary(BinaryOp::Add, operands[0], operands[1]),
-        Binary(op, _) => Value::Binary(op, operands[0], operands[1]),
-        Neg(_) => Value::Unary(UnaryOp::Neg, operands[0]),
-        ArrayLength => Value::Unary(UnaryOp::Length, operands[0]),
-        Convert(_, ty) | CheckCast(ty) => Value::Cast(ty, operands[0]),
-        InstanceOf(ty) => Value::InstanceOf(operands[0], ty),
-        New(class) => Value::New(class),
-        NewArray(ty) => Value::NewArray(ty.element().expect("it is an array type"), operands[0]),
-        NewMultiArray(ty, _) => Value::NewMultiArray(ty, operands),
-        Invoke { .. } => call(instruction, operands).into(),
-        _ => place(instruction, operands).into(),
-    }
-}
-
-/// What an instruction without a result does.
-#[inline(always)]
-fn action<'a>(
-    input: &'a Input,
-    instruction: &Instruction,
-    operands: &'a [Immediate],
-    label: impl Fn(BafUnit) -> Label,
-    targets: &'a mut Vec<Label>,
-) -> Stmt<'a, Label> {
-    use Instruction::*;
-    match *instruction {
-        Invoke { .. } => Stmt::Invoke(call(instruction, operands)),
-        If(comparison, ty, target) => {
-            let zero = if ty == Type::INT { Constant::Int(0) } else { Constant::Null };
-            Stmt::If(Condition::new(operands[0], comparison, zero), label(target))
-        }
-        IfCompare(comparison, _, target) => {
-            Stmt::If(Condition::new(operands[0], comparison, operands[1]), label(target))
-        }
-        Goto(target) => Stmt::Goto(label(target)),
-        TableSwitch(cases, default) | LookupSwitch(cases, default) => {
-            let (key, default) = (operands[0], label(default));
-            let values = &input.listing.case_values[cases.range()];
-            targets.clear();
-            targets.extend(input.listing.case_targets[cases.range()].iter().copied().map(label));
-            match instruction {
-                TableSwitch(..) => Stmt::TableSwitch { key, low: values[0], targets, default },
-                _ => Stmt::LookupSwitch { key, values, targets, default },
+        let Output { operands, labels, cases, .. } = self.output;
+        match (statement.operation, defined) {
+            (Operation::Instruction, _) => {
+                let writer = Writer { listing, blocks: self.blocks, labels, operands, builder };
+                writer.write(instruction, defined, cases)
             }
-        }
-        Return(Type::VOID) => Stmt::ReturnVoid,
-        Return(_) => Stmt::Return(operands[0]),
-        Throw => Stmt::Throw(operands[0]),
-        EnterMonitor => Stmt::EnterMonitor(operands[0]),
-        ExitMonitor => Stmt::ExitMonitor(operands[0]),
-        _ => Stmt::Store(place(instruction, operands), operands[operands.len() - 1]),
+            (Operation::Bind(binding), Some(local)) => builder.push(Stmt::Identity(local, binding)),
+            (Operation::Copy, Some(local)) => builder.assign(local, operands[0]),
+            (Operation::Cast, Some(local)) => {
+                builder.assign(local, Value::Cast(statement.result, operands[0]))
+            }
+            _ => builder.push(Stmt::Nop),
+        };
     }
-}
-
-#[inline(always)]
-fn place(instruction: &Instruction, operands: &[Immediate]) -> Place {
-    use Instruction::*;
-    match *instruction {
-        FieldGet(field) | FieldPut(field) => Place::InstanceField(base(operands), field),
-        StaticGet(field) | StaticPut(field) => Place::StaticField(field),
-        ArrayRead(_) | ArrayWrite(_) => Place::ArrayElement(base(operands), operands[1]),
-        _ => unreachable!("{instruction:?} makes no statement"),
-    }
-}
-
-#[inline(always)]
-fn call<'a>(instruction: &Instruction, operands: &'a [Immediate]) -> Invoke<'a> {
-    let Instruction::Invoke { kind, method, on_interface } = *instruction else {
-        unreachable!("{instruction:?} is no call")
-    };
-    let receiver = kind.has_receiver().then(|| base(operands));
-    let arguments = &operands[usize::from(kind.has_receiver())..];
-    Invoke { kind, method, receiver, arguments, on_interface }
 }

@@ -7,13 +7,11 @@
 
 use std::ops::Range;
 
-use flowthrough_core::ir::{Immediate, Local};
-
 use super::Input;
 use super::blocks::{Blocks, NONE};
 use super::budget::Budget;
-use super::draft::Draft;
-use super::translate::{Translator, Word};
+use super::draft::{Draft, Operand, Variable};
+use super::translate::{Stacked, Translator};
 use super::webs::Webs;
 use crate::baf::Instruction;
 use crate::fault::Result;
@@ -21,8 +19,8 @@ use crate::fault::Result;
 /// The operand stack, and what it was at the end of each translated block.
 #[derive(Default)]
 pub(super) struct Stacks {
-    current: Vec<Word>,
-    saved: Vec<Word>,
+    current: Vec<Stacked>,
+    saved: Vec<Stacked>,
     /// For each block, its final stack in `saved`.
     exits: Vec<Range<usize>>,
     /// The headers of loops, with the variables in `saved` through which their stack arrives.
@@ -50,7 +48,7 @@ pub(super) fn translate_blocks(
         let stack = &mut stacks.current;
         Translator { input, blocks, webs, draft, stack, block, index, access, budget }.run()?;
         let start = stacks.saved.len();
-        stacks.saved.extend_from_slice(&stacks.current);
+        stacks.saved.extend(stacks.current.iter().copied());
         stacks.exits[block] = start..stacks.saved.len();
         budget.spend(stacks.current.len(), "values on the stack")?;
     }
@@ -81,15 +79,13 @@ impl Joiner<'_> {
             self.check_shape(predecessor, block, model.clone())?;
         }
         for (depth, position) in model.enumerate() {
-            let mut word = self.stacks.saved[position];
-            if let Some(value) = word
-                && blocks.predecessors(block).any(|it| self.exit_word(it, depth) != word)
-            {
-                let merged = self.draft.add_variable(self.draft.kind(value));
+            let mut value = self.stacks.saved[position];
+            if blocks.predecessors(block).any(|it| self.exit_value(it, depth) != value) {
+                let merged = self.draft.add_variable(value.kind);
                 blocks.predecessors(block).for_each(|it| self.pass(it, depth, merged));
-                word = Some(merged.into());
+                value.operand = merged.into();
             }
-            self.stacks.current.push(word);
+            self.stacks.current.push(value);
         }
         Ok(())
     }
@@ -97,17 +93,13 @@ impl Joiner<'_> {
     fn enter_header(&mut self, block: usize, model: Range<usize>) {
         let start = self.stacks.saved.len();
         for position in model {
-            let variables = self.stacks.saved[position].map(|value| {
-                let kind = self.draft.kind(value);
-                let (arriving, held) =
-                    (self.draft.add_variable(kind), self.draft.add_variable(kind));
-                let instruction = self.blocks.all[block].instructions().start;
-                let copy = self.draft.copy(held, arriving.into(), instruction);
-                self.draft.append(block, copy);
-                (arriving.into(), held.into())
-            });
-            self.stacks.saved.push(variables.map(|it| it.0));
-            self.stacks.current.push(variables.map(|it| it.1));
+            let kind = self.stacks.saved[position].kind;
+            let (arriving, held) = (self.draft.add_variable(kind), self.draft.add_variable(kind));
+            let instruction = self.blocks.all[block].instructions().start;
+            let copy = self.draft.copy(held, arriving.into(), instruction);
+            self.draft.append(block, copy);
+            self.stacks.saved.push(Stacked { operand: arriving.into(), kind });
+            self.stacks.current.push(Stacked { operand: held.into(), kind });
         }
         self.stacks.headers.push((block, start..self.stacks.saved.len()));
     }
@@ -117,7 +109,7 @@ impl Joiner<'_> {
             for predecessor in self.blocks.predecessors(header) {
                 self.check_shape(predecessor, header, arriving.clone())?;
                 for (depth, position) in arriving.clone().enumerate() {
-                    if let Some(Immediate::Local(variable)) = self.stacks.saved[position] {
+                    if let Operand::Variable(variable) = self.stacks.saved[position].operand {
                         self.pass(predecessor, depth, variable);
                     }
                 }
@@ -130,9 +122,7 @@ impl Joiner<'_> {
     #[inline]
     fn check_shape(&mut self, predecessor: usize, block: usize, model: Range<usize>) -> Result<()> {
         self.budget.spend(model.len(), "values on the stack")?;
-        let kinds = |words: Range<usize>| {
-            self.stacks.saved[words].iter().map(|word| word.map(|value| self.draft.kind(value)))
-        };
+        let kinds = |values: Range<usize>| self.stacks.saved[values].iter().map(|it| it.kind);
         if kinds(self.stacks.exits[predecessor].clone()).eq(kinds(model)) {
             return Ok(());
         }
@@ -141,17 +131,17 @@ impl Joiner<'_> {
     }
 
     #[inline]
-    fn exit_word(&self, block: usize, depth: usize) -> Word {
+    fn exit_value(&self, block: usize, depth: usize) -> Stacked {
         self.stacks.saved[self.stacks.exits[block].start + depth]
     }
 
     /// Makes a block leave one value of its final stack in `target`.
-    fn pass(&mut self, block: usize, depth: usize, target: Local) {
-        let Some(value) = self.exit_word(block, depth) else { return };
+    fn pass(&mut self, block: usize, depth: usize, target: Variable) {
+        let value = self.exit_value(block, depth).operand;
         let instructions = self.blocks.all[block].instructions();
         let index = instructions.clone().last().unwrap_or(instructions.start);
         let instruction = &self.input.listing.instructions[index];
-        let jumps = !instructions.is_empty() && instruction.target().is_some();
+        let jumps = !instructions.is_empty() && instruction.branches();
         let last = self.draft.last[block];
         // The statement before the jump, unless the value goes to other blocks too.
         let source = match instruction {

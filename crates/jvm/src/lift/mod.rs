@@ -6,7 +6,7 @@
 //! 3. [`translate`] and [`joins`] turn the stack code into a [`draft`] of statements.
 //! 4. [`typing`] gives each variable a type.
 //! 5. [`names`] finds source names.
-//! 6. [`emit`] writes the body.
+//! 6. [`emit`] writes the body, in which [`statements`] spells out each instruction.
 
 mod blocks;
 mod budget;
@@ -14,6 +14,7 @@ mod draft;
 mod emit;
 mod joins;
 mod names;
+mod statements;
 mod subroutines;
 mod translate;
 mod typing;
@@ -21,11 +22,11 @@ mod webs;
 
 use std::cell::Cell;
 
-use flowthrough_core::ir::{Binding, Body, Method, Prototype, Scene, Type};
+use flowthrough_core::ir::{Binding, Body, Constant, Method, Prototype, Scene, Type};
 
 use self::budget::Budget;
 use self::emit::Emitter;
-use crate::baf::{Decoder, Listing};
+use crate::baf::{Decoder, Instruction, Listing};
 use crate::classfile::{Code, Pool};
 use crate::fault::Result;
 
@@ -40,6 +41,15 @@ struct Input<'a> {
 }
 
 impl Input<'_> {
+    /// The constant that an [`Operand`](draft::Operand) names.
+    #[inline]
+    fn constant(&self, push: u32) -> Constant {
+        match self.listing.instructions[push as usize] {
+            Instruction::Push(constant) => constant,
+            other => unreachable!("{other:?} pushes no constant"),
+        }
+    }
+
     /// `this` and the parameters, in the order of their slots.
     #[inline]
     fn bindings(&self) -> impl Iterator<Item = (Binding, Type)> {

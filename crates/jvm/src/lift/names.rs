@@ -71,6 +71,12 @@ impl SourceNames {
         (u32::from(offset) < u32::from(scope.start) + u32::from(scope.length)).then_some(scope.name)
     }
 
+    /// About how many bytes the names of all webs take.
+    pub(super) fn total_length(&self, pool: &Pool) -> usize {
+        let names = self.names.iter().filter(|&&index| index != 0);
+        names.map(|&index| pool.raw.utf8(index).map_or(0, <[u8]>::len)).sum()
+    }
+
     /// The source name of a web. The JVM runs code with damaged names, so those count as none.
     #[inline]
     pub(super) fn get<'a>(&self, pool: &Pool<'a>, web: u32) -> Option<Cow<'a, str>> {
@@ -84,8 +90,9 @@ const LETTERS: [char; 10] = ['z', 'b', 'c', 's', 'i', 'l', 'f', 'd', 'n', 'r'];
 /// Numbers locals, by the letter of their type.
 #[derive(Default)]
 pub(super) struct Namer {
-    counts: [u32; LETTERS.len()],
-    text: String,
+    counts: [usize; LETTERS.len()],
+    /// The names that have been spelled so far, with a `$`, which all methods share.
+    spelled: [Vec<Box<str>>; LETTERS.len()],
 }
 
 impl Namer {
@@ -108,17 +115,11 @@ impl Namer {
             Type::NULL => 8,
             _ => 9,
         };
-        let number = self.counts[letter];
+        let (number, spelled) = (self.counts[letter], &mut self.spelled[letter]);
         self.counts[letter] += 1;
-        self.text.clear();
-        self.text.push('$');
-        self.text.push(LETTERS[letter]);
-        // `write!` would take a tenth of the time of lifting.
-        let digit = |number: u32| char::from(b'0' + (number % 10) as u8);
-        for place in (1..=number.checked_ilog10().unwrap_or(0)).rev() {
-            self.text.push(digit(number / 10u32.pow(place)));
+        if number == spelled.len() {
+            spelled.push(format!("${}{number}", LETTERS[letter]).into());
         }
-        self.text.push(digit(number));
-        &self.text[usize::from(!is_temporary)..]
+        &spelled[number][usize::from(!is_temporary)..]
     }
 }

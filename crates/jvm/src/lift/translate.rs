@@ -4,18 +4,23 @@
 //! Statements keep the order of their instructions, so no effect moves. Locals and constants wait
 //! on the stack, and a store is folded into the statement that computed the value where it can be.
 
-use flowthrough_core::ir::{Binding, Constant, Immediate, Local, Type};
+use flowthrough_core::ir::{Binding, Constant, Type};
 
 use super::Input;
 use super::blocks::{Blocks, ENTRY, NONE};
 use super::budget::Budget;
-use super::draft::{Draft, Operation, Statement, kind_of};
+use super::draft::{Draft, Operand, Operation, Statement, Variable, kind_of};
 use super::webs::Webs;
 use crate::baf::{Instruction, needs_linking, words};
 use crate::fault::{Fault, Result};
 
-/// A word of the stack. A `long` or `double` is its operand with `None` on top.
-pub(super) type Word = Option<Immediate>;
+/// A value on the stack.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Stacked {
+    pub(super) operand: Operand,
+    /// As [`kind_of`] gives it.
+    pub(super) kind: Type,
+}
 
 /// Translates one block.
 pub(super) struct Translator<'a> {
@@ -23,7 +28,7 @@ pub(super) struct Translator<'a> {
     pub(super) blocks: &'a Blocks,
     pub(super) webs: &'a mut Webs,
     pub(super) draft: &'a mut Draft,
-    pub(super) stack: &'a mut Vec<Word>,
+    pub(super) stack: &'a mut Vec<Stacked>,
     pub(super) block: usize,
     /// The current instruction.
     pub(super) index: usize,
@@ -55,19 +60,22 @@ impl Translator<'_> {
     fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
         match *instruction {
             Instruction::Nop => {}
-            Instruction::Push(constant) if needs_linking(constant) => {
-                self.draft.operands.push(constant.into());
-                self.compute(Operation::Copy, 1, constant.ty(self.input.scene));
-            }
             Instruction::Push(constant) => {
-                self.push(constant.into(), self.draft.kind(constant.into()))
+                let (operand, ty) =
+                    (Operand::Constant(self.index as u32), constant.ty(self.input.scene));
+                if needs_linking(constant) {
+                    self.draft.operands.push(operand);
+                    self.compute(Operation::Copy, 1, ty);
+                } else {
+                    self.push(operand, kind_of(ty));
+                }
             }
             Instruction::Load(kind, _) => {
                 let variable = self.next_web_variable(kind)?;
                 self.push(variable.into(), kind);
             }
             Instruction::Store(kind, _) => self.store(kind)?,
-            Instruction::Increment(_, amount) => self.increment(amount)?,
+            Instruction::Increment(..) => self.increment()?,
             Instruction::Pop(words) => self.stack.truncate(self.boundary(words.into())?),
             Instruction::Dup { words, beneath } => self.duplicate(words.into(), beneath.into())?,
             Instruction::Swap => {
@@ -86,43 +94,37 @@ impl Translator<'_> {
     }
 
     #[inline(always)]
-    fn push(&mut self, value: Immediate, kind: Type) {
-        self.stack.push(Some(value));
-        if words(kind) == 2 {
-            self.stack.push(None);
-        }
+    fn push(&mut self, operand: Operand, kind: Type) {
+        self.stack.push(Stacked { operand, kind });
     }
 
-    /// Where the top `words` of the stack begin, which must not be inside a value.
-    #[inline(always)]
-    fn boundary(&self, words: usize) -> Result<usize> {
-        match self.stack.len().checked_sub(words) {
-            Some(start) if self.stack.get(start) != Some(&None) => Ok(start),
-            Some(_) => Err(Fault::new("the instruction takes half of a long or double")),
-            None => Err(Fault::new("the stack has too few values")),
+    /// Where the top `count` words of the stack begin, which must not be inside a value.
+    #[inline]
+    fn boundary(&self, count: usize) -> Result<usize> {
+        let (mut start, mut taken) = (self.stack.len(), 0);
+        while taken < count {
+            start = start.checked_sub(1).ok_or_else(underflow)?;
+            taken += words(self.stack[start].kind);
         }
-    }
-
-    /// Pops a value of this kind.
-    #[inline(always)]
-    fn pop(&mut self, kind: Type) -> Result<Immediate> {
-        let start = self.boundary(words(kind))?;
-        match self.stack[start] {
-            Some(value) if self.draft.kind(value) == kind => {
-                self.stack.truncate(start);
-                Ok(value)
-            }
-            _ => Err(mismatch("the stack", kind)),
+        if taken > count {
+            return Err(Fault::new("the instruction takes half of a long or double"));
         }
+        Ok(start)
     }
 
     fn duplicate(&mut self, words: usize, beneath: usize) -> Result<()> {
         let (start, destination) = (self.boundary(words)?, self.boundary(words + beneath)?);
-        for variable in self.stack[start..].iter().flatten().filter_map(|it| it.as_local()) {
-            self.draft.variables[variable.index()].is_duplicated = true;
+        let count = self.stack.len() - start;
+        for position in start..start + count {
+            let value = self.stack[position];
+            if let Operand::Variable(variable) = value.operand {
+                self.draft.variables[variable.index()].is_duplicated = true;
+            }
+            self.stack.push(value);
         }
-        self.stack.extend_from_within(start..);
-        self.stack[destination..].rotate_right(words);
+        if beneath > 0 {
+            self.stack[destination..].rotate_right(count);
+        }
         Ok(())
     }
 
@@ -136,9 +138,10 @@ impl Translator<'_> {
     #[inline(always)]
     fn finish(&mut self, mut statement: Statement, result: Type) {
         if result != Type::VOID {
-            let variable = self.draft.add_variable(kind_of(result));
+            let kind = kind_of(result);
+            let variable = self.draft.add_variable(kind);
             (statement.defined, statement.result) = (Some(variable), result);
-            self.push(variable.into(), result);
+            self.push(variable.into(), kind);
         }
         self.draft.append(self.block, statement);
     }
@@ -147,46 +150,48 @@ impl Translator<'_> {
     #[inline(always)]
     fn operate(&mut self, instruction: &Instruction) -> Result<()> {
         let typing = instruction.typing(self.input.scene);
-        let first = self.draft.operands.len();
-        for ty in typing.operands().rev() {
-            let operand = self.pop(kind_of(ty))?;
-            let operand = self.take_back_constant(operand);
-            self.draft.operands.push(operand);
-        }
-        self.draft.operands[first..].reverse();
-        let count = self.draft.operands.len() - first;
+        let (first, count) = (self.draft.operands.len(), typing.operand_count());
+        let start = self.stack.len().checked_sub(count).ok_or_else(underflow)?;
+        let mut values = self.stack[start..].iter();
+        typing.operands().try_for_each(|ty| match values.next() {
+            Some(value) if value.kind == kind_of(ty) => Ok(()),
+            _ => Err(mismatch("the stack", kind_of(ty))),
+        })?;
+        self.draft.operands.extend(self.stack[start..].iter().map(|value| value.operand));
+        self.stack.truncate(start);
         let statement = self.draft.statement(Operation::Instruction, self.index, count);
-        if let Some(&constant @ Immediate::Constant(_)) = self.draft.operands.get(first)
+        if self.draft.statements.last().is_some_and(|it| it.operation == Operation::Copy) {
+            statement.operands().rev().for_each(|position| self.take_back_constant(position));
+        }
+        if let Some(&operand @ Operand::Constant(_)) = self.draft.operands.get(first)
             && has_base(instruction)
         {
-            self.draft.operands[first] = self.copy_to_temporary(constant).into();
+            self.draft.operands[first] = self.copy_to_temporary(operand, Type::OBJECT).into();
         }
+        self.draft.implied_operands += usize::from(matches!(instruction, Instruction::If(..)));
         self.finish(statement, typing.result);
         Ok(())
     }
 
     /// A constant that needs linking gets a statement, as linking can fail. If nothing has
     /// happened between that and its use, the use can link it.
-    #[inline(always)]
-    fn take_back_constant(&mut self, operand: Immediate) -> Immediate {
+    fn take_back_constant(&mut self, position: usize) {
         let last = self.draft.last[self.block];
         if let Some(statement) = self.draft.statements.get(last as usize)
             && statement.operation == Operation::Copy
-            && self.draft.is_sole_source(last, operand)
-            && let value @ Immediate::Constant(constant) =
-                self.draft.operands[statement.operands().start]
-            && !matches!(constant, Constant::Dynamic(_))
+            && self.draft.is_sole_source(last, self.draft.operands[position])
+            && let value @ Operand::Constant(push) = self.draft.operands[statement.operands().start]
+            && !matches!(self.input.constant(push), Constant::Dynamic(_))
         {
             // The current block's last statement is the latest of all.
             self.draft.last[self.block] = statement.previous;
             self.draft.statements.pop();
-            return value;
+            self.draft.operands[position] = value;
         }
-        operand
     }
 
-    fn copy_to_temporary(&mut self, value: Immediate) -> Local {
-        let temporary = self.draft.add_variable(self.draft.kind(value));
+    fn copy_to_temporary(&mut self, value: Operand, kind: Type) -> Variable {
+        let temporary = self.draft.add_variable(kind);
         let copy = self.draft.copy(temporary, value, self.index);
         self.draft.append(self.block, copy);
         temporary
@@ -194,7 +199,7 @@ impl Translator<'_> {
 
     /// The variable of the web that the next access belongs to.
     #[inline(always)]
-    fn next_web_variable(&mut self, kind: Type) -> Result<Local> {
+    fn next_web_variable(&mut self, kind: Type) -> Result<Variable> {
         let web = self.webs.web(self.access);
         self.access += 1;
         let variable = *self.webs.accesses[web].variable.get_or_insert_with(|| {
@@ -209,11 +214,14 @@ impl Translator<'_> {
     }
 
     fn store(&mut self, kind: Type) -> Result<()> {
-        let value = self.pop(kind)?;
+        let Stacked { operand: value, kind: found } = self.stack.pop().ok_or_else(underflow)?;
+        if found != kind {
+            return Err(mismatch("the stack", kind));
+        }
         let root = self.webs.web(self.access);
         let web = &mut self.webs.accesses[root];
         // A web's only write comes before all its reads, so it can take over the temporary.
-        if let (1, None, Immediate::Local(temporary)) = (web.writes, web.variable, value)
+        if let (1, None, Operand::Variable(temporary)) = (web.writes, web.variable, value)
             && self.draft.variables[temporary.index()].web == NONE
         {
             self.draft.variables[temporary.index()].web = root as u32;
@@ -235,14 +243,13 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn increment(&mut self, amount: i16) -> Result<()> {
+    fn increment(&mut self) -> Result<()> {
         let variable = self.next_web_variable(Type::INT)?;
         let target = self.next_web_variable(Type::INT)?;
         self.save_stacked(target)?;
-        self.draft
-            .operands
-            .extend([variable.into(), Immediate::from(Constant::Int(amount.into()))]);
-        let mut sum = self.draft.statement(Operation::Instruction, self.index, 2);
+        self.draft.operands.push(variable.into());
+        self.draft.implied_operands += 1;
+        let mut sum = self.draft.statement(Operation::Instruction, self.index, 1);
         (sum.defined, sum.result) = (Some(target), Type::INT);
         self.draft.append(self.block, sum);
         Ok(())
@@ -250,14 +257,14 @@ impl Translator<'_> {
 
     /// Saves the value of a variable that is about to change, if the stack still refers to it.
     #[inline]
-    fn save_stacked(&mut self, variable: Local) -> Result<()> {
+    fn save_stacked(&mut self, variable: Variable) -> Result<()> {
         self.budget.spend(self.stack.len() / 32, "values on the stack")?;
-        let old = Some(Immediate::Local(variable));
-        if let Some(first) = self.stack.iter().position(|word| *word == old) {
-            let saved = self.copy_to_temporary(variable.into());
-            for (count, word) in self.stack[first..].iter_mut().filter(|it| **it == old).enumerate()
+        let is_old = |value: &Stacked| value.operand == variable.into();
+        if let Some(first) = self.stack.iter().position(is_old) {
+            let saved = self.copy_to_temporary(variable.into(), self.stack[first].kind);
+            for (count, value) in self.stack[first..].iter_mut().filter(|it| is_old(it)).enumerate()
             {
-                *word = Some(saved.into());
+                value.operand = saved.into();
                 self.draft.variables[saved.index()].is_duplicated = count > 0;
             }
         }
@@ -282,6 +289,11 @@ fn has_base(instruction: &Instruction) -> bool {
         Invoke { kind, .. } => kind.has_receiver(),
         _ => matches!(instruction, FieldGet(_) | FieldPut(_) | ArrayRead(_) | ArrayWrite(_)),
     }
+}
+
+#[cold]
+fn underflow() -> Fault {
+    Fault::new("the stack has too few values")
 }
 
 #[cold]

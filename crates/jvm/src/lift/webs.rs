@@ -5,11 +5,12 @@
 //! writes, so the cost is the number of blocks in which such slots are live. As for the JVM's
 //! verifier, the state before every covered instruction reaches the handler.
 
-use flowthrough_core::ir::{Local, Type};
+use flowthrough_core::ir::Type;
 
 use super::Input;
 use super::blocks::{Blocks, ENTRY, NONE};
 use super::budget::Budget;
+use super::draft::Variable;
 use crate::baf::{Instruction, words};
 use crate::fault::{Fault, Result};
 
@@ -22,7 +23,7 @@ pub(super) struct Access {
     /// The number of writes in the web.
     pub(super) writes: u32,
     /// The web's variable, once the translation has met it.
-    pub(super) variable: Option<Local>,
+    pub(super) variable: Option<Variable>,
     /// The index of the instruction; 0 for a parameter.
     pub(super) instruction: u32,
     pub(super) block: u32,

@@ -15,6 +15,23 @@ define_id! {
 #[error("{0:?} is used, but no statement stands at it")]
 pub struct UnboundLabel(pub Label);
 
+/// The sizes that [`BodyBuilder::reserve`] makes room for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Capacity {
+    /// Statements.
+    pub units: usize,
+    /// Locals and constants that statements read.
+    pub operands: usize,
+    /// Targets of jumps and switches.
+    pub jump_targets: usize,
+    /// Labels.
+    pub labels: usize,
+    /// Locals.
+    pub locals: usize,
+    /// Bytes of the locals' names and source names.
+    pub name_bytes: usize,
+}
+
 /// Makes a [`Body`] from first statement to last. See the [module's example](crate::ir).
 ///
 /// It checks only that labels are bound; [`Body::validate`] checks the rest.
@@ -44,16 +61,13 @@ impl BodyBuilder {
         Self { body, labels: Vec::new(), traps: Vec::new(), position: Position::default() }
     }
 
-    /// Makes room for about this many more units and locals.
-    pub fn reserve(&mut self, units: usize, locals: usize) {
-        self.body.store.reserve(units);
-        self.body.locals.reserve(locals);
-        self.body.positions.reserve_exact(units);
-    }
-
-    /// Makes room for this many more operands.
-    pub fn reserve_operands(&mut self, operands: usize) {
-        self.body.store.reserve_operands(operands);
+    /// Makes room for exactly so much more. A body that gets no more than that never reallocates.
+    #[inline]
+    pub fn reserve(&mut self, capacity: Capacity) {
+        self.body.store.reserve(&capacity);
+        self.body.locals.reserve(&capacity);
+        self.body.positions.reserve_exact(capacity.units);
+        self.labels.reserve_exact(capacity.labels);
     }
 
     /// Adds a local.
@@ -111,7 +125,8 @@ impl BodyBuilder {
     }
 
     /// Adds a statement.
-    #[inline]
+    // Inlined always, so that a statement of a known form is packed without being built first.
+    #[inline(always)]
     pub fn push(&mut self, stmt: Stmt<'_, Label>) -> Unit {
         let unit = self.body.store.push(stmt, |label| Unit::new(label.index()));
         self.body.set_position(unit, self.position);
@@ -119,7 +134,7 @@ impl BodyBuilder {
     }
 
     /// Adds `local = value`.
-    #[inline]
+    #[inline(always)]
     pub fn assign<'a>(&mut self, local: Local, value: impl Into<Value<'a>>) -> Unit {
         self.push(Stmt::Assign(local, value.into()))
     }

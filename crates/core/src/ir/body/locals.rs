@@ -1,6 +1,6 @@
 //! Local variables, with their names and types.
 
-use super::Body;
+use super::{Body, Capacity};
 use crate::ir::id::define_id;
 use crate::ir::{Immediate, Type};
 
@@ -28,9 +28,10 @@ struct Entry {
 }
 
 impl Locals {
-    pub(super) fn reserve(&mut self, locals: usize) {
-        self.entries.reserve_exact(locals);
-        self.text.reserve(4 * locals);
+    #[inline]
+    pub(super) fn reserve(&mut self, capacity: &Capacity) {
+        self.entries.reserve_exact(capacity.locals);
+        self.text.reserve_exact(capacity.name_bytes);
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
@@ -38,7 +39,7 @@ impl Locals {
         self.text.shrink_to_fit();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, name: &str, source_name: &str, ty: Type) -> Local {
         let start = self.text.len() as u32;
         let (middle, end) = (self.append(name), self.append(source_name));

@@ -14,7 +14,7 @@ mod store;
 use std::sync::OnceLock;
 
 pub use boxes::ValueBox;
-pub use builder::{BodyBuilder, Label, UnboundLabel};
+pub use builder::{BodyBuilder, Capacity, Label, UnboundLabel};
 pub use edit::EditError;
 pub use layout::Units;
 pub use locals::Local;
@@ -181,14 +181,15 @@ impl Body {
     /// Records where a unit came from.
     #[inline]
     pub fn set_position(&mut self, unit: Unit, position: Position) {
-        if self.positions.len() <= unit.index() {
-            if position == Position::default() {
-                return;
+        let stored = [position.line, position.offset].map(|part| part.unwrap_or(NOWHERE));
+        if let Some(known) = self.positions.get_mut(unit.index()) {
+            *known = stored;
+        } else if stored != [NOWHERE; 2] {
+            while self.positions.len() < unit.index() {
+                self.positions.push([NOWHERE; 2]);
             }
-            self.positions.resize(unit.index() + 1, [NOWHERE; 2]);
+            self.positions.push(stored);
         }
-        let Position { line, offset } = position;
-        self.positions[unit.index()] = [line.unwrap_or(NOWHERE), offset.unwrap_or(NOWHERE)];
     }
 
     /// The first unit after those that bind `this` and the parameters.

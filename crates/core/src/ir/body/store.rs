@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::Capacity;
 use crate::ir::{
     BinaryOp, Binding, Bootstrap, ClassName, Comparison, Condition, FieldSignature, Immediate,
     Invoke, InvokeKind, Local, MethodSignature, MethodType, Operation, Place, Stmt, Symbol, Type,
@@ -253,12 +254,11 @@ impl Store {
 
 /// Writing. What a replaced statement held stays in the arenas, unused.
 impl Store {
-    pub(super) fn reserve(&mut self, units: usize) {
-        self.records.reserve_exact(units);
-    }
-
-    pub(super) fn reserve_operands(&mut self, operands: usize) {
-        self.operands.reserve_exact(operands);
+    #[inline]
+    pub(super) fn reserve(&mut self, capacity: &Capacity) {
+        self.records.reserve_exact(capacity.units);
+        self.operands.reserve_exact(capacity.operands);
+        self.targets.reserve_exact(capacity.jump_targets);
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
@@ -372,7 +372,7 @@ impl Store {
         Record { form, defined, operands: Span::new(start, self.operands.len()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn encode_value(&mut self, value: Value<'_>) -> Form {
         match value {
             Value::Local(local) => self.with(&[local.into()], Form::Copy),
@@ -390,7 +390,7 @@ impl Store {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn encode_place(&mut self, place: Place) -> Form {
         match place {
             Place::InstanceField(base, field) => {
@@ -403,12 +403,14 @@ impl Store {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn encode_invoke(&mut self, invoke: Invoke<'_>) -> Form {
         let Invoke { kind, method, receiver, arguments, on_interface } = invoke;
         let has_receiver = receiver.is_some();
-        self.operands.extend(receiver.map(Immediate::Local));
-        self.operands.extend_from_slice(arguments);
+        if let Some(receiver) = receiver {
+            self.operands.push(receiver.into());
+        }
+        self.operands.extend(arguments.iter().copied());
         let dispatch = match kind {
             InvokeKind::Static => Dispatch::Static,
             InvokeKind::Virtual => Dispatch::Virtual,
@@ -422,7 +424,7 @@ impl Store {
         Form::Invoke { dispatch, has_receiver, on_interface, method }
     }
 
-    #[inline]
+    #[inline(always)]
     fn with(&mut self, operands: &[Immediate], form: Form) -> Form {
         self.operands.extend_from_slice(operands);
         form

@@ -3,10 +3,10 @@
 //! A variable gets the narrowest type that holds all its values. If those are only constants, it
 //! gets the type that its uses ask for: `boolean` if they allow it, and otherwise the widest.
 
-use flowthrough_core::ir::{Comparison, Immediate, Local, Type};
+use flowthrough_core::ir::{Comparison, Type};
 
 use super::references::References;
-use super::{Statement, Typer, Values};
+use super::{Operand, Statement, Typer, Values, Variable};
 use crate::baf::Instruction;
 
 /// A set of the five types, as bits in this order.
@@ -118,7 +118,7 @@ impl Typer<'_> {
         }));
         for statement in &self.draft.statements {
             let operands = &self.draft.operands[statement.operands()];
-            if operands.iter().filter_map(|it| it.as_local()).any(|it| self.holds_constants(it)) {
+            if operands.iter().filter_map(|it| it.variable()).any(|it| self.holds_constants(it)) {
                 self.narrow_choices(statement, operands, &mut choices);
             }
         }
@@ -138,16 +138,11 @@ impl Typer<'_> {
     }
 
     #[inline]
-    fn holds_constants(&self, variable: Local) -> bool {
+    fn holds_constants(&self, variable: Variable) -> bool {
         are_constants(self.types.values[variable.index()])
     }
 
-    fn narrow_choices(
-        &self,
-        statement: &Statement,
-        operands: &[Immediate],
-        choices: &mut [Choice],
-    ) {
+    fn narrow_choices(&self, statement: &Statement, operands: &[Operand], choices: &mut [Choice]) {
         use Comparison::{Eq, Ne};
         let first = statement.operands().start;
         let is_source = |position| position - first < self.source_count(statement);
@@ -168,7 +163,7 @@ impl Typer<'_> {
                     NUMERIC | holders(self.values(other))
                 }
                 (Some(Instruction::ArrayWrite(Type::BYTE)), _) if position == first + 2 => {
-                    let array = operands[0].as_local().map(|it| self.types.chosen[it.index()]);
+                    let array = operands[0].variable().map(|it| self.types.chosen[it.index()]);
                     usable_as(array.and_then(Type::element).unwrap_or(ty))
                 }
                 _ => usable_as(ty),

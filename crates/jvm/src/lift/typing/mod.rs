@@ -8,14 +8,14 @@
 mod integers;
 mod references;
 
-use flowthrough_core::ir::{BinaryOp, Binding, Constant, Immediate, Local, Type};
+use flowthrough_core::ir::{BinaryOp, Binding, Constant, Type};
 
 use self::integers::Integers;
 use self::references::{Bounds, References};
 use super::Input;
 use super::blocks::{Blocks, NONE};
 use super::budget::Budget;
-use super::draft::{Draft, Operation, Statement};
+use super::draft::{Draft, Operand, Operation, Statement, Variable};
 use crate::baf::Instruction;
 use crate::fault::Result;
 
@@ -44,7 +44,7 @@ pub(super) struct Types {
     values: Vec<Values>,
     first_dependent: Vec<u32>,
     dependents: Vec<Dependent>,
-    changed: Vec<Local>,
+    changed: Vec<Variable>,
     bounds: Bounds,
     /// What each landing catches.
     caught: Vec<Values>,
@@ -101,7 +101,7 @@ impl Typer<'_> {
                 continue;
             }
             let operands = &self.draft.operands[statement.operands()][..sources];
-            for source in operands.iter().filter_map(|it| it.as_local()) {
+            for source in operands.iter().filter_map(|it| it.variable()) {
                 let first = &mut self.types.first_dependent[source.index()];
                 let next = std::mem::replace(first, self.types.dependents.len() as u32);
                 self.types.dependents.push(Dependent { statement: index as u32, next });
@@ -131,7 +131,7 @@ impl Typer<'_> {
     }
 
     #[inline]
-    fn set(&mut self, variable: Local, values: Values) {
+    fn set(&mut self, variable: Variable, values: Values) {
         self.types.values[variable.index()] = values;
         if self.types.first_dependent[variable.index()] != NONE {
             self.types.changed.push(variable);
@@ -183,13 +183,13 @@ impl Typer<'_> {
     }
 
     #[inline]
-    fn values(&self, operand: Immediate) -> Values {
+    fn values(&self, operand: Operand) -> Values {
         match operand {
-            Immediate::Local(variable) => self.types.values[variable.index()],
-            Immediate::Constant(Constant::Int(value)) => {
-                Values::Integers(Integers::constant(value))
-            }
-            Immediate::Constant(constant) => Values::of(constant.ty(self.input.scene)),
+            Operand::Variable(variable) => self.types.values[variable.index()],
+            Operand::Constant(push) => match self.input.constant(push) {
+                Constant::Int(value) => Values::Integers(Integers::constant(value)),
+                constant => Values::of(constant.ty(self.input.scene)),
+            },
         }
     }
 
@@ -241,11 +241,11 @@ impl Typer<'_> {
 
     /// Calls `visit` with the position in the draft of each variable that a statement reads, and
     /// with the type that it is read as.
-    fn visit_uses(&self, statement: &Statement, mut visit: impl FnMut(usize, Local, Type)) {
+    fn visit_uses(&self, statement: &Statement, mut visit: impl FnMut(usize, Variable, Type)) {
         let mut operands = statement.operands();
         let mut visit = |ty| {
             if let Some(position) = operands.next()
-                && let Immediate::Local(variable) = self.draft.operands[position]
+                && let Operand::Variable(variable) = self.draft.operands[position]
             {
                 visit(position, variable, ty);
             }

@@ -4,10 +4,10 @@
 //! common supertypes, and one is chosen at the end, for each variable by itself. Only supertypes
 //! that are known count: a missing class makes a type wider, never wrong.
 
-use flowthrough_core::ir::{ClassName, Immediate, Local, Scene, Type};
+use flowthrough_core::ir::{ClassName, Scene, Type};
 use smallvec::SmallVec;
 
-use super::{NONE, Operation, Statement, Typer, Values};
+use super::{NONE, Operand, Operation, Statement, Typer, Values, Variable};
 use crate::baf::Instruction;
 use crate::fault::Result;
 
@@ -159,7 +159,7 @@ fn supertypes(scene: &Scene, ty: Type) -> Vec<Type> {
 }
 
 impl Typer<'_> {
-    fn mixture(&self, variable: Local) -> Option<References> {
+    fn mixture(&self, variable: Variable) -> Option<References> {
         match self.types.values[variable.index()] {
             Values::References(references) if references.is_mixed => Some(references),
             _ => None,
@@ -168,7 +168,7 @@ impl Typer<'_> {
 
     fn reads_mixture(&self, statement: &Statement) -> bool {
         let operands = &self.draft.operands[statement.operands()];
-        operands.iter().filter_map(|it| it.as_local()).any(|it| self.mixture(it).is_some())
+        operands.iter().filter_map(|it| it.variable()).any(|it| self.mixture(it).is_some())
     }
 
     /// Gives each variable with several bounds the one that suits the most uses. Later variables
@@ -188,8 +188,8 @@ impl Typer<'_> {
         }
         for (index, statement) in self.draft.statements.iter().enumerate() {
             let variables =
-                self.draft.operands[statement.operands()].iter().filter_map(|it| it.as_local());
-            let is_open = |it: &Local| self.mixture(*it).is_some_and(|it| it.list != NONE);
+                self.draft.operands[statement.operands()].iter().filter_map(|it| it.variable());
+            let is_open = |it: &Variable| self.mixture(*it).is_some_and(|it| it.list != NONE);
             readers.extend(variables.filter(is_open).map(|variable| (variable, index)));
         }
         readers.sort_unstable();
@@ -264,7 +264,7 @@ impl Typer<'_> {
         Ok(element.array())
     }
 
-    fn cast(&mut self, variable: Local, ty: Type, user: usize) -> Immediate {
+    fn cast(&mut self, variable: Variable, ty: Type, user: usize) -> Operand {
         let narrowed = self.draft.add_variable(Type::OBJECT);
         self.types.values.push(Values::of(ty));
         self.types.chosen.push(ty);
