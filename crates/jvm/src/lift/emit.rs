@@ -128,7 +128,7 @@ impl Emitter<'_> {
         let jumps = ends.filter(|it| it.branches()).count();
         let label_count =
             if jumps + listing.guards.len() > 0 { self.blocks.all.len() + 1 } else { 0 };
-        builder.reserve(Capacity {
+        builder.reserve_exact(Capacity {
             units: statements.len(),
             operands: operands.len() + self.draft.implied_operands,
             jump_targets: jumps + listing.case_targets.len(),

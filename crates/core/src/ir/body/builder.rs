@@ -15,7 +15,7 @@ define_id! {
 #[error("{0:?} is used, but no statement stands at it")]
 pub struct UnboundLabel(pub Label);
 
-/// The sizes that [`BodyBuilder::reserve`] makes room for.
+/// The sizes that [`BodyBuilder::reserve_exact`] makes room for.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Capacity {
     /// Statements.
@@ -61,9 +61,15 @@ impl BodyBuilder {
         Self { body, labels: Vec::new(), traps: Vec::new(), position: Position::default() }
     }
 
+    /// Makes room for about this many more units and locals.
+    pub fn reserve(&mut self, units: usize, locals: usize) {
+        let (operands, name_bytes) = (units + units / 2, 4 * locals);
+        self.reserve_exact(Capacity { units, operands, locals, name_bytes, ..Capacity::default() });
+    }
+
     /// Makes room for exactly so much more. A body that gets no more than that never reallocates.
     #[inline]
-    pub fn reserve(&mut self, capacity: Capacity) {
+    pub fn reserve_exact(&mut self, capacity: Capacity) {
         self.body.store.reserve(&capacity);
         self.body.locals.reserve(&capacity);
         self.body.positions.reserve_exact(capacity.units);
