@@ -32,6 +32,6 @@ pub use observer::{NodeFlows, Observer, Phase, Step, Trace, Visit};
 pub use options::{Cancellation, Options, Strategy};
 pub use problem::{Backward, Branched, Direction, Forward, Problem};
 pub use result::{FlowResult, observe, solve};
-pub use sets::{BitSet, FlowSet, SparseSet, ToppedSet, Universe};
+pub use sets::{BitSet, FlowSet, SharedSet, SparseSet, ToppedSet, Universe};
 pub use statistics::Statistics;
 pub use table::FlowTable;

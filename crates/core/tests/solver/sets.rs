@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use flowthrough_core::flow::{BitSet, FlowSet, SparseSet, ToppedSet, Universe};
+use flowthrough_core::flow::{BitSet, FlowSet, SharedSet, SparseSet, ToppedSet, Universe};
 use flowthrough_laws::graphs::seeded;
 use proptest::prelude::*;
 
@@ -13,7 +13,8 @@ fn model() -> impl Strategy<Value = Model> {
     prop_oneof![
         btree_set(0..8usize, 0..8),
         btree_set(180..200usize, 0..20),
-        btree_set(0..900usize, 0..60)
+        btree_set(0..900usize, 0..60),
+        btree_set(3000..20_000usize, 0..300)
     ]
 }
 
@@ -43,6 +44,7 @@ proptest! {
     #[test]
     fn finite_sets_equal_the_model(a in model(), b in model()) {
         check_operations::<BitSet<usize>>(&a, &b);
+        check_operations::<SharedSet<usize>>(&a, &b);
         check_operations::<SparseSet<usize>>(&a, &b);
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use super::{Lattice, Meet, Top};
 use crate::DenseId;
-use crate::flow::{BitSet, FlowSet, SparseSet, ToppedSet};
+use crate::flow::{BitSet, FlowSet, SharedSet, SparseSet, ToppedSet};
 
 macro_rules! powerset {
     ($set:ident, $($bounds:tt)*) => {
@@ -30,6 +30,7 @@ macro_rules! powerset {
 }
 
 powerset!(BitSet, DenseId + Debug);
+powerset!(SharedSet, DenseId + Debug);
 powerset!(SparseSet, Copy + Ord + Debug);
 powerset!(ToppedSet, FlowSet);
 

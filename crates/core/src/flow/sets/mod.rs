@@ -1,6 +1,7 @@
 //! Sets to use as facts.
 
 mod bit_set;
+mod shared_set;
 mod sparse_set;
 mod topped_set;
 mod universe;
@@ -8,6 +9,7 @@ mod universe;
 use std::fmt::Debug;
 
 pub use bit_set::BitSet;
+pub use shared_set::SharedSet;
 pub use sparse_set::SparseSet;
 pub use topped_set::ToppedSet;
 pub use universe::Universe;
