@@ -22,12 +22,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod aliases;
+mod available_copies;
+mod available_expressions;
+mod constants;
+mod dead_code;
 mod def_use;
+mod definite_assignment;
 mod evaluator;
+mod expressions;
+mod fact_table;
 mod live_variables;
+mod must_alias;
+mod phis;
 mod reaching_definitions;
+mod strong_liveness;
+mod very_busy_expressions;
 
+pub use aliases::Aliases;
+pub use available_copies::{AvailableCopies, LocalCopy};
+pub use available_expressions::AvailableExpressions;
+pub use constants::{Constants, KnownConstants};
+pub use dead_code::DeadCode;
 pub use def_use::{DefUseChains, UseDefChains};
+pub use definite_assignment::DefiniteAssignment;
 pub use evaluator::{edge_condition, evaluate, evaluate_condition, evaluate_edge};
+pub use expressions::{Expression, ExpressionSet, Expressions};
 pub use live_variables::LiveVariables;
+pub use must_alias::MustAlias;
 pub use reaching_definitions::{Definition, ReachingDefinitions};
+pub use strong_liveness::StrongLiveness;
+pub use very_busy_expressions::VeryBusyExpressions;

@@ -9,4 +9,8 @@ mod program;
 mod random;
 mod state;
 
+mod constants;
+mod dead_code;
 mod definitions;
+mod expressions;
+mod locals;
