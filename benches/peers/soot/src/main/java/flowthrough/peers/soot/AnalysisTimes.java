@@ -24,6 +24,7 @@ import soot.toolkits.graph.MHGDominatorsFinder;
 import soot.toolkits.graph.UnitGraph;
 import soot.toolkits.scalar.SimpleLiveLocals;
 import soot.toolkits.scalar.SimpleLocalDefs;
+import soot.toolkits.scalar.SimpleLocalUses;
 
 /** The {@code time} subcommand: Soot's analyses over prebuilt bodies and graphs, warm. */
 final class AnalysisTimes {
@@ -69,8 +70,11 @@ final class AnalysisTimes {
     solve("live_variables_bit_set", LiveVariables::new);
     solve("reaching_definitions", ReachingDefinitions::new);
     read("reaching_definitions_read", AnalysisTimes::readReachingDefinitions);
+    solve("together", AnalysisTimes::solveTogether);
+    read("together_read", AnalysisTimes::readTogether);
     solve("local_definitions", SimpleLocalDefs::new);
     read("local_definitions_read", AnalysisTimes::readLocalDefinitions);
+    solve("local_uses", graph -> new SimpleLocalUses(graph, new SimpleLocalDefs(graph)));
   }
 
   private void timeSlow() {
@@ -98,6 +102,16 @@ final class AnalysisTimes {
     System.err.println(name + ": " + time.milliseconds() + " ms");
     milliseconds.addProperty(name, time.milliseconds());
     return time.checksum();
+  }
+
+  private static Object solveTogether(UnitGraph prebuilt) {
+    UnitGraph graph = new ExceptionalUnitGraph(prebuilt.getBody());
+    return List.of(new SimpleLiveLocals(graph), new ReachingDefinitions(graph));
+  }
+
+  private static long readTogether(UnitGraph prebuilt) {
+    UnitGraph graph = new ExceptionalUnitGraph(prebuilt.getBody());
+    return readLiveVariables(graph) + readReachingDefinitions(graph);
   }
 
   private static long readLiveVariables(UnitGraph graph) {

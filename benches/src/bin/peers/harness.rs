@@ -1,0 +1,117 @@
+//! Building and running the Java harness, and finding the corpora that it fetches.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use flowthrough::ir::Scene;
+use flowthrough::jimple;
+use flowthrough::jvm::ClassPath;
+use serde::de::DeserializeOwned;
+
+/// The built Maven module.
+pub struct Harness {
+    target: PathBuf,
+}
+
+impl Harness {
+    pub fn build() -> Result<Self> {
+        let module = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers");
+        run(Command::new("mvn").args(["--quiet", "--batch-mode", "package"]).current_dir(&module))?;
+        Ok(Self { target: module.join("target") })
+    }
+}
+
+/// Runs a program to its end, and returns what it printed.
+pub fn run(command: &mut Command) -> Result<String> {
+    let output = command.stdin(Stdio::null()).output();
+    let output = output.with_context(|| format!("cannot start {:?}", command.get_program()))?;
+    let [printed, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    ensure!(output.status.success(), "{command:?} failed:\n{printed}{errors}");
+    Ok(printed.into_owned())
+}
+
+/// A program to work on.
+pub struct Corpus<'h> {
+    harness: &'h Harness,
+    /// A path, or `jrt:MODULE`.
+    pub input: PathBuf,
+    pub library: PathBuf,
+    /// Holds what the harness has written about it.
+    folder: PathBuf,
+}
+
+impl<'h> Corpus<'h> {
+    pub fn named(harness: &'h Harness, name: &str) -> Result<Self> {
+        let corpora = harness.target.join("corpora");
+        let fetched = corpora.join(format!("{name}.jar"));
+        let folder = harness.target.join("exports").join(name.replace([':', '/', '\\'], "-"));
+        fs::create_dir_all(&folder)?;
+        let input = if fetched.exists() { fetched } else { name.into() };
+        Ok(Self { harness, input, library: corpora.join("lib/failureaccess.jar"), folder })
+    }
+
+    /// The command that runs a subcommand of Soot's harness, on a JVM with these options.
+    pub fn soot(&self, options: &[&str], subcommand: &str, input: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new("java");
+        command.env("LC_ALL", "C.UTF-8").arg("-XX:+UseParallelGC").args(options);
+        command.arg("-jar").arg(self.harness.target.join("soot/harness.jar"));
+        command.arg(subcommand).arg(input);
+        command
+    }
+
+    /// The folder with Soot's `jimple/` and `facts.jsonl`, which is written on first use.
+    pub fn export(&self) -> Result<PathBuf> {
+        self.cached("export", |out| {
+            run(self
+                .soot(&[], "export", &self.input)
+                .arg(out)
+                .arg("--classpath")
+                .arg(&self.library))
+        })
+    }
+
+    /// The file of ASM's effects, which is written on first use.
+    pub fn effects(&self) -> Result<PathBuf> {
+        self.cached("effects.jsonl", |out| run(self.soot(&[], "effects", &self.input).arg(out)))
+    }
+
+    fn cached(&self, name: &str, write: impl Fn(&Path) -> Result<String>) -> Result<PathBuf> {
+        let (path, partial) = (self.folder.join(name), self.folder.join(format!("{name}.partial")));
+        if !path.exists() {
+            write(&partial)?;
+            fs::rename(partial, &path)?;
+        }
+        Ok(path)
+    }
+
+    /// The corpus as our own front end reads it.
+    pub fn lifted(&self) -> Result<Scene> {
+        Ok(ClassPath::new().input(&self.input).library(&self.library).into_scene()?)
+    }
+
+    /// The corpus as Soot printed it, over the JDK.
+    pub fn soots_jimple(&self) -> Result<Scene> {
+        let mut scene = ClassPath::new().library(&self.library).into_scene()?;
+        let entries = fs::read_dir(self.export()?.join("jimple"))?;
+        let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+        files.sort();
+        for file in files {
+            for class in jimple::read_file(&scene, &file)? {
+                scene.add_class(class)?;
+            }
+        }
+        Ok(scene)
+    }
+}
+
+/// The values of a file with one JSON value to a line.
+pub fn json_lines<T: DeserializeOwned>(
+    path: &Path,
+) -> Result<impl Iterator<Item = Result<T>> + use<T>> {
+    let file = fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let lines = std::io::BufRead::lines(std::io::BufReader::new(file));
+    Ok(lines.map(|line| Ok(serde_json::from_str(&line?)?)))
+}

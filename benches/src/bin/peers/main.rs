@@ -1,0 +1,58 @@
+//! Checks and times Flowthrough against Soot. It needs Maven and JDK 17.
+
+mod answers;
+mod chains;
+mod effects;
+mod facts;
+mod front_end;
+mod harness;
+mod process;
+mod table;
+mod tally;
+mod warm;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+
+use crate::harness::{Corpus, Harness};
+
+/// Checks and times Flowthrough against Soot, fetching the corpora by version.
+#[derive(Parser)]
+struct Arguments {
+    /// What to do.
+    job: Job,
+    /// Jars of benches/peers/README.md by name, jrt:MODULE, or paths of jars and folders.
+    #[arg(default_values = ["commons-lang3", "guava", "jrt:java.base"])]
+    corpora: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Job {
+    /// Compare our facts with Soot's, on Soot's Jimple.
+    Answers,
+    /// Lift, validate, print and parse every method.
+    FrontEnd,
+    /// Compare the calls, accesses and allocations that we lift with those that ASM reads.
+    Effects,
+    /// Time analyses and the parser, warm and on one thread, beside Soot's.
+    Time,
+    /// Time whole processes, from class files to results, beside Soot's.
+    Process,
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let harness = Harness::build()?;
+    for name in &arguments.corpora {
+        let corpus = Corpus::named(&harness, name)?;
+        println!("\n## {name}\n");
+        match arguments.job {
+            Job::Answers => answers::check(&corpus),
+            Job::FrontEnd => front_end::check(&corpus),
+            Job::Effects => effects::check(&corpus),
+            Job::Time => warm::compare(&corpus),
+            Job::Process => process::compare(&corpus),
+        }?;
+    }
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! Whole processes: the `flowthrough` command beside Soot's harness, on two threads.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use wait4::Wait4;
+
+use crate::harness::{Corpus, run};
+use crate::table;
+
+/// What a process took.
+struct Cost {
+    wall_milliseconds: f64,
+    cpu_milliseconds: f64,
+    peak_mebibytes: f64,
+}
+
+fn measure(command: &mut Command) -> Result<Cost> {
+    let start = Instant::now();
+    let ended = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
+    ensure!(ended.status.success(), "{command:?} failed");
+    Ok(Cost {
+        wall_milliseconds: 1e3 * start.elapsed().as_secs_f64(),
+        cpu_milliseconds: 1e3 * (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
+        peak_mebibytes: ended.rusage.maxrss as f64 / f64::from(1 << 20),
+    })
+}
+
+/// The run with the median wall time, of five.
+fn typical(command: &mut Command) -> Result<Cost> {
+    let mut runs = (0..5).map(|_| measure(command)).collect::<Result<Vec<_>>>()?;
+    runs.sort_by(|a, b| a.wall_milliseconds.total_cmp(&b.wall_milliseconds));
+    Ok(runs.swap_remove(2))
+}
+
+/// Builds the command line beside this program.
+fn command_line() -> Result<PathBuf> {
+    run(Command::new(env!("CARGO")).args(["build", "--release", "--package", "flowthrough-cli"]))?;
+    Ok(std::env::current_exe()?.with_file_name("flowthrough"))
+}
+
+pub fn compare(corpus: &Corpus<'_>) -> Result<()> {
+    let binary = command_line()?;
+    let jobs: [(_, &[_], &[_]); 2] = [
+        ("Every typed body", &[], &["ir"]),
+        (
+            "With CFG, liveness and reaching definitions",
+            &["--analyze"],
+            &["analyze", "live-variables,reaching-definitions"],
+        ),
+    ];
+    table::heading("ms or MiB");
+    for (job, soot_arguments, our_arguments) in jobs {
+        let mut soot = corpus.soot(&["-XX:TieredStopAtLevel=1"], "lift", &corpus.input);
+        let soot = measure(soot.args(soot_arguments).arg("--classpath").arg(&corpus.library))?;
+        let on_threads = |threads| {
+            let mut command = Command::new(&binary);
+            command.args(our_arguments).arg(&corpus.input).arg("--classpath").arg(&corpus.library);
+            typical(command.args(["--summary", "--threads", threads]))
+        };
+        let (alone, ours) = (on_threads("1")?, on_threads("2")?);
+        table::row(&format!("{job}: CPU"), soot.cpu_milliseconds, ours.cpu_milliseconds);
+        let speedup = alone.wall_milliseconds / ours.wall_milliseconds;
+        let wall = format!("{job}: wall ({speedup:.2} times as fast as one thread)");
+        table::row(&wall, soot.wall_milliseconds, ours.wall_milliseconds);
+        table::row(&format!("{job}: peak memory"), soot.peak_mebibytes, ours.peak_mebibytes);
+    }
+    Ok(())
+}

@@ -1,0 +1,3 @@
+//! What the benchmarks share: the jobs that they time, and programs to time them on.
+
+pub mod jobs;
