@@ -140,9 +140,7 @@ impl Arrow {
 
 impl Card {
     fn add_statement(&mut self, listing: &Listing<'_>, node: usize) {
-        let (label, text) = (listing.labels.get(node), listing.texts.get(node));
-        let labelled = [label, if label.is_empty() { "" } else { ": " }, text].concat();
-        self.add_wrapped(Role::Statement, &visible(&labelled));
+        self.add_wrapped(Role::Statement, &listing.labelled(node));
     }
 
     fn add_facts<'a, const PARTS: usize>(

@@ -61,3 +61,25 @@ pub(crate) fn dot(out: &mut String, text: &str) {
         }
     }
 }
+
+/// Appends text or the value of an attribute, for SVG or HTML.
+pub(crate) fn xml(out: &mut String, text: &str) {
+    for character in visible(text).chars() {
+        match character {
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '&' => out.push_str("&amp;"),
+            '"' => out.push_str("&quot;"),
+            _ => out.push(character),
+        }
+    }
+}
+
+/// Appends JSON as the inside of a `script` element, in which only `</` and `<!` start markup.
+pub(crate) fn script(out: &mut String, json: &str) {
+    let mut pieces = json.split('<');
+    out.extend(pieces.next());
+    for piece in pieces {
+        out.extend([if piece.starts_with(['/', '!']) { "\\u003c" } else { "<" }, piece]);
+    }
+}

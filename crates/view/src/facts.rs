@@ -104,14 +104,20 @@ impl Facts {
         &self.joined[start..self.ends[index]]
     }
 
-    /// The facts as a set in braces, in pieces between which a line may break.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = [&str; 3]> {
-        let last = self.len().saturating_sub(1);
-        (0..=last).map(move |index| {
-            let fact = if self.ends.is_empty() { "" } else { self.get(index) };
-            [if index == 0 { "{" } else { "" }, fact, if index == last { "}" } else { "," }]
-        })
+        pieces((0..self.len()).map(|index| self.get(index)))
     }
+}
+
+/// Facts as a set in braces, in pieces between which a line may break.
+pub(crate) fn pieces<'a>(
+    mut facts: impl ExactSizeIterator<Item = &'a str>,
+) -> impl Iterator<Item = [&'a str; 3]> {
+    let last = facts.len().saturating_sub(1);
+    (0..=last).map(move |index| {
+        let fact = facts.next().unwrap_or_default();
+        [if index == 0 { "{" } else { "" }, fact, if index == last { "}" } else { "," }]
+    })
 }
 
 /// The entries of `{a, b}`, unless the text is anything else or its brackets do not pair up.

@@ -2,8 +2,10 @@
 //!
 //! - A [`Listing`] is a graph with the text of its nodes. It writes every [`Format`].
 //! - A [`Solution`] is a result, with a function that lists the [`Facts`] of a flow.
+//! - A [`History`] is the steps of a solve. It prints the textbook's table of IN and OUT by pass.
+//! - A [`Page`] is one HTML file, in which a reader steps through the solves of each [`Section`].
 //!
-//! Neither has the type of the graph or of the analysis, so a tool passes them around as they are.
+//! None has the type of the graph or of the analysis, so a tool passes them around as they are.
 //!
 //! ```
 //! use flowthrough_core::flow::{BitSet, FlowSet, ForwardFlowAnalysis};
@@ -32,12 +34,20 @@ mod diagram;
 mod dot;
 mod escape;
 mod facts;
+mod flows;
+mod history;
 mod json;
+mod layout;
 mod listing;
+mod page;
 mod solution;
 mod strings;
+mod svg;
+mod table;
 mod text;
 
 pub use facts::Facts;
+pub use history::History;
 pub use listing::{Format, Listing};
+pub use page::{Page, Section};
 pub use solution::Solution;

@@ -9,7 +9,7 @@ use flowthrough_core::graph::{DirectedGraph, Skeleton};
 
 use crate::diagram::Diagram;
 use crate::strings::{Strings, append};
-use crate::{Solution, dot, json, text};
+use crate::{Solution, dot, escape, json, svg, text};
 
 /// A way to show a graph, with or without facts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,6 +20,8 @@ pub enum Format {
     Json,
     /// A `digraph` for Graphviz.
     Dot,
+    /// A picture, which needs no Graphviz.
+    Svg,
 }
 
 /// A graph with the text of its nodes, ready to be shown. As a [`DirectedGraph`] it has the edges
@@ -85,6 +87,7 @@ impl<'g> Listing<'g> {
             (Format::Text, Some(solution)) => text::write_solution(out, self, solution),
             (Format::Json, None) => json::write_graph(out, self),
             (Format::Json, Some(solution)) => json::write_solution(out, self, solution),
+            (Format::Svg, _) => svg::write(out, &Diagram::new(self, solution)),
             (Format::Dot, _) => dot::write(out, &Diagram::new(self, solution)),
         }
     }
@@ -102,6 +105,12 @@ impl<'g> Listing<'g> {
             self.node_count(),
             "the facts are of another graph than the listing"
         );
+    }
+
+    /// The text of a node after its label, for a person to read.
+    pub(crate) fn labelled(&self, node: usize) -> Cow<'_, str> {
+        let [label, text] = [&self.labels, &self.texts].map(|it| escape::visible(it.get(node)));
+        if label.is_empty() { text } else { format!("{label}: {text}").into() }
     }
 
     /// Whether a head leads to the node.

@@ -3,10 +3,13 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use flowthrough_core::flow::{Direction, FlowResult, Problem, Statistics};
+use flowthrough_core::flow::{
+    Direction, FlowResult, Options, Problem, SolveError, Statistics, observe,
+};
 use flowthrough_core::graph::DirectedGraph;
 
 use crate::facts::{Facts, Spelling};
+use crate::history::{History, Recorder};
 
 /// The result of an analysis, with its name and the way that its flows read.
 ///
@@ -57,6 +60,21 @@ impl<'r> Solution<'r> {
         Self::new(name, result, |flow, facts| facts.push_debug(flow))
     }
 
+    /// Solves the analysis again, with these options, and keeps each step.
+    pub fn history(&self, options: &Options) -> Result<History, SolveError> {
+        self.history_up_to(usize::MAX, options)
+    }
+
+    pub(crate) fn history_up_to(
+        &self,
+        visits: usize,
+        options: &Options,
+    ) -> Result<History, SolveError> {
+        let mut history = History::empty(self.name, self.direction, self.node_count);
+        self.source.record(&mut history, visits, options)?;
+        Ok(history)
+    }
+
     /// Visits every node in order.
     pub(crate) fn for_each(&self, spelling: Spelling, mut visit: impl FnMut(Row<'_>)) {
         let _ = self.try_for_each(spelling, |row| {
@@ -88,6 +106,13 @@ type VisitRow<'a> = dyn FnMut(Row<'_>) -> ControlFlow<()> + 'a;
 
 trait Source {
     fn rows(&self, spelling: Spelling, visit: &mut VisitRow<'_>) -> ControlFlow<()>;
+
+    fn record(
+        &self,
+        into: &mut History,
+        visits: usize,
+        options: &Options,
+    ) -> Result<(), SolveError>;
 }
 
 struct Described<'r, 'g, P: Problem<Kind>, G, Kind, Describe> {
@@ -96,21 +121,21 @@ struct Described<'r, 'g, P: Problem<Kind>, G, Kind, Describe> {
 }
 
 /// The flow that was described last, with its facts. Most flows equal the one before them.
-struct Memo<Flow> {
+pub(crate) struct Memo<Flow> {
     flow: Option<Flow>,
     facts: Facts,
 }
 
 impl<Flow: Clone + Eq> Memo<Flow> {
-    fn new(spelling: Spelling) -> Self {
+    pub(crate) fn new(spelling: Spelling) -> Self {
         Self { flow: None, facts: Facts::new(spelling) }
     }
 
-    fn holds(&self, flow: &Flow) -> bool {
+    pub(crate) fn holds(&self, flow: &Flow) -> bool {
         self.flow.as_ref() == Some(flow)
     }
 
-    fn read(&mut self, flow: &Flow, describe: impl Fn(&Flow, &mut Facts)) -> &Facts {
+    pub(crate) fn read(&mut self, flow: &Flow, describe: impl Fn(&Flow, &mut Facts)) -> &Facts {
         if !self.holds(flow) {
             match &mut self.flow {
                 Some(kept) => kept.clone_from(flow),
@@ -148,5 +173,16 @@ where
             }
         }
         ControlFlow::Continue(())
+    }
+
+    fn record(
+        &self,
+        into: &mut History,
+        visits: usize,
+        options: &Options,
+    ) -> Result<(), SolveError> {
+        let graph = self.result.graph();
+        let mut recorder = Recorder::new(into, graph, &self.describe, visits);
+        observe(self.result.analysis(), graph, options, &mut recorder).map(drop)
     }
 }

@@ -17,7 +17,7 @@ const STATEMENT_WIDTH: usize = 56;
 /// If any set is longer, sets go between the statements and not beside them.
 const SET_WIDTH: usize = 44;
 /// Where sets between statements are wrapped.
-const LINE_WIDTH: usize = 100;
+pub(crate) const LINE_WIDTH: usize = 100;
 /// A set of more bytes is printed only where it does not follow from the changes.
 const LONG_SET: usize = 240;
 const GAP: usize = 2;
@@ -162,7 +162,7 @@ fn write_between(out: &mut String, columns: &Columns<'_>, solution: &Solution<'_
 }
 
 /// Appends words, each in parts, to a line that has reached the column `indent`, and ends it.
-fn write_wrapped<'a, const PARTS: usize>(
+pub(crate) fn write_wrapped<'a, const PARTS: usize>(
     out: &mut String,
     indent: usize,
     words: impl Iterator<Item = [&'a str; PARTS]>,
