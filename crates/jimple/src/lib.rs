@@ -33,6 +33,7 @@ mod parse;
 mod print;
 mod spelling;
 
-pub use error::{ParseError, ReadError};
+pub use error::ReadError;
+pub use flowthrough_core::ir::ParseError;
 pub use parse::{parse, parse_body, read_file};
 pub use print::{ClassPrinter, Printer, print_body, print_class, print_method, print_method_with};

@@ -56,6 +56,7 @@ impl BodyBuilder {
             locals: Default::default(),
             traps: Vec::new(),
             positions: Vec::new(),
+            source_labels: Vec::new(),
             references: Default::default(),
         };
         Self { body, labels: Vec::new(), traps: Vec::new(), position: Position::default() }

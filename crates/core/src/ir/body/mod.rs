@@ -86,6 +86,8 @@ pub struct Body {
     traps: Vec<Trap>,
     /// Line and offset by unit id. It may be shorter than the store.
     positions: Vec<[u32; 2]>,
+    /// By unit id, up to the last unit that has one.
+    source_labels: Vec<Option<Box<str>>>,
     /// Built by the first question or edit that needs it, and kept up to date from then on.
     references: OnceLock<Box<References>>,
 }
@@ -190,6 +192,19 @@ impl Body {
             }
             self.positions.push(stored);
         }
+    }
+
+    /// The label that the author of textbook code gave a unit, as it was written: `D1` or `(3)`.
+    pub fn source_label(&self, unit: Unit) -> Option<&str> {
+        self.source_labels.get(unit.index())?.as_deref()
+    }
+
+    /// Gives a unit a label that no other has.
+    pub fn set_source_label(&mut self, unit: Unit, label: &str) {
+        if self.source_labels.len() <= unit.index() {
+            self.source_labels.resize(unit.index() + 1, None);
+        }
+        self.source_labels[unit.index()] = Some(label.into());
     }
 
     /// The first unit after those that bind `this` and the parameters.
