@@ -1,11 +1,11 @@
 //! Partitions of locals, as the facts of must-alias analysis.
 //!
-//! The least local of a class is its leader, so equal partitions are equal maps. An operation costs
-//! in proportion to the locals whose leader it changes.
+//! The least local of a class is its leader, so equal partitions are equal maps. A local that is
+//! alone takes no room, and an assignment costs as much as the locals whose leader it changes.
 
 use std::fmt::{self, Debug};
 
-use flowthrough_core::flow::lattice::{Environment, Flat};
+use flowthrough_core::flow::lattice::{Environment, Flat, Meet};
 use flowthrough_core::flow::{FlowSet, SharedSet};
 use flowthrough_core::ir::Local;
 use foldhash::{HashMap, HashMapExt};
@@ -13,11 +13,10 @@ use smallvec::SmallVec;
 
 /// The classes of locals that hold the same reference at a point. See
 /// [`MustAlias`](crate::MustAlias).
-#[derive(Clone)]
 pub struct Aliases {
     /// False for the identity of the merge, whose maps stay empty.
     is_reached: bool,
-    /// The leader of each tracked local. All facts of one analysis track the same locals.
+    /// By follower.
     leaders: Environment<Local, Flat<Local>>,
     /// By leader, the rest of its class.
     followers: Environment<Local, SharedSet<Local>>,
@@ -28,12 +27,12 @@ impl Aliases {
     #[doc(alias = "mustAlias")]
     #[inline]
     pub fn are_aliases(&self, one: Local, other: Local) -> bool {
-        one == other || self.leader(one).is_some_and(|leader| self.leader(other) == Some(leader))
+        self.leader(one) == self.leader(other)
     }
 
     /// A local and all its aliases, in order.
     pub fn class_of(&self, local: Local) -> impl Iterator<Item = Local> {
-        let leader = self.leader(local).unwrap_or(local);
+        let leader = self.leader(local);
         let followers = self.followers.lookup(leader).into_iter().flat_map(FlowSet::iter);
         std::iter::once(leader).chain(followers)
     }
@@ -48,49 +47,51 @@ impl Aliases {
         Self { is_reached: false, leaders: Environment::new(), followers: Environment::new() }
     }
 
-    /// Tracks some locals, each in a class of its own.
-    pub(crate) fn apart(locals: impl Iterator<Item = Local>) -> Self {
-        let leaders = locals.map(|local| (local, Flat::Value(local))).collect();
-        Self { is_reached: true, leaders, followers: Environment::new() }
+    /// Every local in a class of its own.
+    #[inline]
+    pub(crate) fn apart() -> Self {
+        Self { is_reached: true, ..Self::unreached() }
     }
 
     /// Keeps two locals together only if `other` does too.
     pub(crate) fn intersect_with(&mut self, other: &Self) {
         if !self.is_reached {
             return self.clone_from(other);
+        } else if !other.is_reached || self.leaders.is_empty() {
+            return;
         }
-        // Locals come in ascending order, so the first with a pair of leaders leads their class.
-        let mut classes = HashMap::new();
-        self.leaders.join_with(&other.leaders, |local, ours, theirs| {
-            let Flat::Value(old) = *ours else { return };
-            let new = *classes.entry((old, *theirs)).or_insert(local);
-            if new != old {
-                *ours = Flat::Value(new);
-                self.followers.update(old, |class| class.remove(local));
-                self.followers.update(new, |class| class.extend((new != local).then_some(local)));
-            }
+        // A local that follows different leaders goes with those that follow the same two. Locals
+        // come in ascending order, so unless one of the two is in both classes the first leads.
+        let (mut classes, mut moves) = (HashMap::new(), Vec::new());
+        self.leaders.clone().join_with(&other.leaders, |local, _, _| {
+            let (ours, theirs) = (self.leader(local), other.leader(local));
+            let later = ours.max(theirs);
+            let is_in_both = self.are_aliases(later, local) && other.are_aliases(later, local);
+            let leader =
+                if is_in_both { later } else { *classes.entry((ours, theirs)).or_insert(local) };
+            moves.extend((leader != local).then_some((local, leader)));
         });
+        self.leaders.meet(&other.leaders);
+        self.followers.meet(&other.followers);
+        moves.into_iter().for_each(|(local, leader)| self.follow(local, leader));
     }
 
     /// Moves a local to the class of `source`, or to one of its own.
     #[inline]
     pub(crate) fn assign(&mut self, local: Local, source: Option<Local>) {
-        let Some(leader) = self.leader(local) else { return };
-        if source.is_some_and(|source| self.are_aliases(local, source)) {
+        if !self.is_reached || source.is_some_and(|source| self.are_aliases(local, source)) {
             return;
         }
+        let leader = self.leader(local);
         if leader != local {
             self.followers.update(leader, |class| class.remove(local));
-            self.leaders.set(local, Flat::Value(local));
+            self.leaders.remove(local);
         } else if self.followers.lookup(local).is_some() {
             let rest = self.take_followers(local);
             self.form_class(rest);
         }
-        match source.and_then(|source| self.leader(source)) {
-            Some(leader) if leader < local => {
-                self.followers.update(leader, |class| class.insert(local));
-                self.leaders.set(local, Flat::Value(leader));
-            }
+        match source.map(|source| self.leader(source)) {
+            Some(leader) if leader < local => self.follow(local, leader),
             Some(leader) => {
                 let mut class = self.take_followers(leader);
                 class.extend([leader, local]);
@@ -102,9 +103,8 @@ impl Aliases {
 
     /// As [`assign`](Self::assign) for several locals, with every source read first.
     pub(crate) fn assign_at_once(&mut self, copies: impl Iterator<Item = (Local, Option<Local>)>) {
-        let copies = copies.filter(|&(local, _)| self.leader(local).is_some());
         let copies: SmallVec<[_; 8]> =
-            copies.map(|(local, source)| (local, source.and_then(|it| self.leader(it)))).collect();
+            copies.map(|(local, source)| (local, source.map(|it| self.leader(it)))).collect();
         let assigned: SharedSet<Local> = copies.iter().map(|&(local, _)| local).collect();
         // For the old leader of each source, a local that holds its reference from now on.
         let mut holders = HashMap::new();
@@ -122,8 +122,13 @@ impl Aliases {
     }
 
     #[inline]
-    fn leader(&self, local: Local) -> Option<Local> {
-        self.leaders.lookup(local)?.value().copied()
+    fn leader(&self, local: Local) -> Local {
+        self.leaders.lookup(local).and_then(Flat::value).map_or(local, |&leader| leader)
+    }
+
+    fn follow(&mut self, local: Local, leader: Local) {
+        self.leaders.set(local, Flat::Value(leader));
+        self.followers.update(leader, |class| class.insert(local));
     }
 
     fn take_followers(&mut self, leader: Local) -> SharedSet<Local> {
@@ -135,9 +140,25 @@ impl Aliases {
     /// Makes a class of locals that have no followers.
     fn form_class(&mut self, mut class: SharedSet<Local>) {
         let Some(leader) = class.iter().next() else { return };
-        class.iter().for_each(|local| self.leaders.set(local, Flat::Value(leader)));
         class.remove(leader);
+        self.leaders.remove(leader);
+        class.iter().for_each(|local| self.leaders.set(local, Flat::Value(leader)));
         self.followers.set(leader, class);
+    }
+}
+
+impl Clone for Aliases {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { leaders: self.leaders.clone(), followers: self.followers.clone(), ..*self }
+    }
+
+    /// Keeps this partition's storage.
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.is_reached = source.is_reached;
+        self.leaders.clone_from(&source.leaders);
+        self.followers.clone_from(&source.followers);
     }
 }
 

@@ -38,22 +38,21 @@ use crate::phis::{enters_phis, phi_assignments};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[doc(alias = "LocalMustAliasAnalysis")]
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct MustAlias<'b> {
     body: &'b Body,
-    /// Each local that a copy or a phi mentions, alone. The others never have an alias.
-    entry: Aliases,
 }
 
 impl<'b> MustAlias<'b> {
     /// The analysis for a body.
+    #[inline]
     pub fn new(body: &'b Body) -> Self {
-        let copies = body.units().filter(|&it| body.is_phi(it) || source(body, it).is_some());
-        let locals = copies.flat_map(|it| body.used_locals(it).chain(body.defined_local(it)));
-        Self {
-            body,
-            entry: Aliases::apart(locals.filter(|&it| !body.local_type(it).is_primitive())),
-        }
+        Self { body }
+    }
+
+    #[inline]
+    fn is_tracked(&self, local: Local) -> bool {
+        !self.body.local_type(local).is_primitive()
     }
 }
 
@@ -80,7 +79,7 @@ impl ForwardFlowAnalysis for MustAlias<'_> {
 
     #[inline]
     fn entry_initial_flow(&self) -> Self::Flow {
-        self.entry.clone()
+        Aliases::apart()
     }
 
     #[inline]
@@ -90,7 +89,10 @@ impl ForwardFlowAnalysis for MustAlias<'_> {
 
     #[inline]
     fn flow_through(&self, aliases: &mut Self::Flow, unit: Unit) {
-        if let Some(local) = self.body.defined_local(unit).filter(|_| !self.body.is_phi(unit)) {
+        if let Some(local) = self.body.defined_local(unit)
+            && self.is_tracked(local)
+            && !self.body.is_phi(unit)
+        {
             aliases.assign(local, source(self.body, unit));
         }
     }
@@ -98,7 +100,8 @@ impl ForwardFlowAnalysis for MustAlias<'_> {
     #[inline]
     fn flow_through_edge(&self, aliases: &mut Self::Flow, edge: Edge<Unit>) {
         if enters_phis(self.body, edge) {
-            let phis = phi_assignments(self.body, edge);
+            let phis =
+                phi_assignments(self.body, edge).filter(|&(local, _)| self.is_tracked(local));
             aliases.assign_at_once(
                 phis.map(|(local, value)| (local, value.and_then(Immediate::as_local))),
             );

@@ -7,6 +7,7 @@ mod generator;
 mod interpreter;
 mod program;
 mod random;
+mod shapes;
 mod state;
 
 mod constants;
@@ -14,3 +15,4 @@ mod dead_code;
 mod definitions;
 mod expressions;
 mod locals;
+mod scale;
