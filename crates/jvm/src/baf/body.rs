@@ -66,6 +66,11 @@ impl BafBody {
         (0..self.listing.instructions.len() as u32).map(BafUnit)
     }
 
+    #[inline]
+    pub(super) fn unit_at(&self, index: usize) -> Option<BafUnit> {
+        (index < self.listing.instructions.len()).then_some(BafUnit(index as u32))
+    }
+
     /// What a unit does.
     #[inline]
     pub fn instruction(&self, unit: BafUnit) -> Instruction {
@@ -89,7 +94,7 @@ impl BafBody {
         self.listing.guards.iter().map(|guard| Trap {
             exception: guard.exception,
             begin: BafUnit(guard.covered.start as u32),
-            end: self.units().nth(guard.covered.end),
+            end: self.unit_at(guard.covered.end),
             handler: guard.handler,
         })
     }

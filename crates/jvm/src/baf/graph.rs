@@ -66,7 +66,7 @@ impl Detours {
 
 impl BafBody {
     fn fall_through(&self, unit: BafUnit) -> Option<BafUnit> {
-        self.units().nth(unit.index() + 1).filter(|_| self.instruction(unit).falls_through())
+        self.unit_at(unit.index() + 1).filter(|_| self.instruction(unit).falls_through())
     }
 }
 

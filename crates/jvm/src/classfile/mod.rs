@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 
 use flowthrough_core::ir::{
     Body, BodyError, BodySource, Class, ClassKind, ClassName, Field, FieldSignature, Method,
-    MethodSignature, Modifiers, Scene,
+    MethodSignature, Modifiers, Scene, Symbol,
 };
 
 use self::bootstrap::BootstrapEntry;
@@ -119,6 +119,8 @@ fn read_method<'a>(
 ) -> Result<Method> {
     let modifiers = Modifiers(reader.u16()?);
     let (name, ty) = (pool.symbol(reader.u16()?)?, pool.method_type(reader.u16()?)?);
+    // Before Java 7, a class initialiser is static whatever its flags say.
+    let modifiers = if name == Symbol::CLINIT { modifiers | Modifiers::STATIC } else { modifiers };
     let mut method = Method::new(MethodSignature { class, name, ty }, modifiers);
     let key = reader.position() as u32;
     pool.raw.attributes(reader, |name, mut content| {

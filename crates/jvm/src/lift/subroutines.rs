@@ -92,7 +92,7 @@ impl Inliner<'_> {
                 continue;
             }
             self.activations[activation].members.insert(index, 0);
-            budget.spend(source.guards.len() / 16, "traps and subroutines")?;
+            budget.spend_lightly(source.guards.len(), "traps and subroutines")?;
             let guards = source.guards.iter().filter(|it| it.covered.contains(&index));
             pending.extend(guards.map(|it| it.handler.index()));
             match source.instructions[index] {

@@ -258,7 +258,7 @@ impl Translator<'_> {
     /// Saves the value of a variable that is about to change, if the stack still refers to it.
     #[inline]
     fn save_stacked(&mut self, variable: Variable) -> Result<()> {
-        self.budget.spend(self.stack.len() / 32, "values on the stack")?;
+        self.budget.spend_lightly(self.stack.len(), "values on the stack")?;
         let is_old = |value: &Stacked| value.operand == variable.into();
         if let Some(first) = self.stack.iter().position(is_old) {
             let saved = self.copy_to_temporary(variable.into(), self.stack[first].kind);

@@ -177,13 +177,14 @@ impl Webs {
     /// Unites an exposed read with every write that reaches it.
     fn trace(&mut self, read: u32, blocks: &Blocks, budget: &mut Budget) -> Result<()> {
         let Access { slot, block, .. } = self.accesses[read as usize];
-        let mut steps = 0;
+
         self.pending.clear();
         self.enter(block as usize, read);
         while let Some(block) = self.pending.pop() {
             if block == ENTRY {
                 return Err(Fault::new(format!("slot {slot} is read before it is written")));
             }
+            let mut steps = 0;
             for predecessor in blocks.predecessors(block) {
                 steps += 1;
                 let write = self.summaries[predecessor].last_write;
@@ -197,9 +198,9 @@ impl Webs {
                     self.enter(predecessor, read);
                 }
             }
+            budget.spend_lightly(steps, "variables that are live in too many blocks")?;
         }
-        // These steps take no memory, and little time.
-        budget.spend(steps / 32, "variables that are live in too many blocks")
+        Ok(())
     }
 
     /// Unites a handler's read with the writes of a covered block, from its last one back, and
