@@ -69,8 +69,10 @@ impl Scene {
         // A call through `super` starts at the direct superclass, whichever superclass it names.
         let through_super = !named.is_interface()
             && caller != named.name
-            && self.is_subclass(caller, named.name) == Some(true);
-        let class = self.class(caller).superclass.filter(|_| through_super).unwrap_or(named.name);
+            && !self.class(caller).interfaces.contains(&named.name)
+            && self.is_subclass(caller, named.name) != Some(false);
+        let start = if through_super { self.class(caller).superclass } else { Some(named.name) };
+        let class = start.unwrap_or(named.name);
         let selected = self.search(
             MethodSignature { class, ..signature },
             |class: &Class| {
@@ -82,7 +84,7 @@ impl Scene {
             },
             only_default,
         );
-        unless_abstract(selected)
+        unless_abstract(selected).behind(start.is_none().then_some(caller))
     }
 
     /// The last method to override a package-private one, on the way down to `class`. Other
