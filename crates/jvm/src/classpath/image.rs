@@ -215,7 +215,8 @@ impl Image {
     }
 
     fn is(&self, offset: u64, text: &[u8]) -> bool {
-        self.string(offset) == Some(text)
+        let rest = self.bytes[self.strings.clone()].get(offset as usize..);
+        rest.and_then(|it| it.strip_prefix(text)).is_some_and(|it| it.first() == Some(&0))
     }
 
     /// A number of `N` bytes in the image's byte order.
