@@ -45,7 +45,7 @@ impl Strategy {
 pub struct Options {
     pub(super) strategy: Strategy,
     pub(super) order: Option<Arc<[usize]>>,
-    pub(super) widening_delay: u32,
+    widening_delay: u32,
     pub(super) narrowing_passes: u32,
     visit_budget: Option<u64>,
     cancellation: Option<Cancellation>,
@@ -102,13 +102,22 @@ impl Options {
         Self { cancellation: Some(token.clone()), ..self }
     }
 
+    /// Whether a fact at a loop head is widened once it has grown this many times, for a solver of
+    /// your own.
     #[inline]
-    pub(super) fn budget_for(&self, nodes: usize) -> u64 {
+    pub fn widens_after(&self, growths: u32) -> bool {
+        growths > self.widening_delay
+    }
+
+    /// The visit budget for a graph with this many nodes.
+    #[inline]
+    pub fn budget_for(&self, nodes: usize) -> u64 {
         self.visit_budget.unwrap_or(20_000 + 1_000 * nodes as u64)
     }
 
+    /// Whether the solve is to give up.
     #[inline]
-    pub(super) fn is_cancelled(&self) -> bool {
+    pub fn is_cancelled(&self) -> bool {
         self.cancellation.as_ref().is_some_and(Cancellation::is_cancelled)
     }
 }

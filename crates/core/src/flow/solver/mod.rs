@@ -156,7 +156,7 @@ where
         let node = self.transfer.graph.node_at(self.input_node(arrival.segment));
         let (last, kept) = self.last_growth.get_or_insert_with(|| (arrival, problem.identity()));
         if let Input { fact: Some(grown), growths, .. } = self.inputs.get_mut(arrival)
-            && *growths > self.options.widening_delay
+            && self.options.widens_after(*growths)
         {
             problem.assign(kept, grown);
             problem.extrapolate(grown, previous, node);

@@ -70,7 +70,7 @@ where
         let node = self.transfer.graph.node_at(self.input_node(segment));
         for (input, fresh) in self.inputs.of(segment).zip(gathered.of(segment)) {
             if let (Some(next), Some(previous)) = (&mut fresh.fact, &input.fact)
-                && input.growths > self.options.widening_delay
+                && self.options.widens_after(input.growths)
             {
                 self.transfer.problem.interpolate(next, previous, node);
             }

@@ -131,6 +131,15 @@ impl Body {
         Ok(())
     }
 
+    /// Makes a unit that assigns a local assign this one.
+    pub fn set_defined_local(&mut self, unit: Unit, local: Local) -> Result<(), EditError> {
+        self.check_unit(unit)?;
+        self.check_local(local)?;
+        *self.store.defined_mut(unit).as_mut().ok_or(EditError::StaleBox)? = local;
+        self.revise();
+        Ok(())
+    }
+
     fn set_operand(&mut self, unit: Unit, at: usize, value: Value<'_>) -> Result<(), EditError> {
         let is_base = at == 0
             && matches!(
@@ -197,12 +206,7 @@ impl Body {
         match (value, stored) {
             (Value::Local(local), Some(it)) => self.replace(unit, Stmt::Assign(local, it.into())),
             (Value::Load(place), Some(it)) => self.replace(unit, Stmt::Store(place, it)),
-            (Value::Local(local), None) => {
-                self.check_local(local)?;
-                self.revise();
-                *self.store.defined_mut(unit) = Some(local);
-                Ok(())
-            }
+            (Value::Local(local), None) => self.set_defined_local(unit, local),
             (_, Some(_)) => Err(misfit(unit, "a local, a field or an array element")),
             (_, None) => Err(misfit(unit, "a local")),
         }
