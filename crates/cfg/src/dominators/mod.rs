@@ -65,6 +65,21 @@ impl<'g, G: DirectedGraph> Dominators<'g, G> {
         self.index_of(dominator) != self.index_of(node) && self.dominates(dominator, node)
     }
 
+    /// Whether every path to `node` has gone from `dominator` to its first successor, so that a
+    /// value which `dominator` computes is there even though it might have thrown. It looks at the
+    /// edges to that successor.
+    pub fn completes_before(&self, dominator: G::Node, node: G::Node) -> bool {
+        let index = self.index_of(dominator);
+        let from = self.skeleton.segment_of(index);
+        if index + 1 < self.skeleton.nodes(from).end {
+            return self.strictly_dominates(dominator, node);
+        }
+        self.skeleton.outgoing(from).first().is_some_and(|link| {
+            self.tree.dominates(link.to, self.segment_of(node))
+                && self.tree.completion_dominates(&self.skeleton, from, link.to)
+        })
+    }
+
     /// The nearest strict dominator, in constant time.
     #[doc(alias = "getImmediateDominator", alias = "getParentOf", alias = "idom")]
     #[inline]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use flowthrough_core::DenseId;
-use flowthrough_core::graph::{Segment, Skeleton};
+use flowthrough_core::graph::{EdgeKind, Link, Segment, Skeleton};
 use smallvec::{SmallVec, smallvec};
 
 use super::immediate;
@@ -85,6 +85,16 @@ impl SegmentDominators {
     #[inline]
     pub fn dominates(&self, dominator: Segment, segment: Segment) -> bool {
         self.subtree(dominator).contains(&self.subtree(segment).start)
+    }
+
+    /// Whether every path to `to` has left `from` for it without an exception.
+    pub fn completion_dominates(&self, skeleton: &Skeleton, from: Segment, to: Segment) -> bool {
+        let is_harmless = |link: &Link| {
+            link.from == from && link.kind != EdgeKind::Handler
+                || self.dominates(to, link.from)
+                || !skeleton.is_reachable(link.from)
+        };
+        self.parent(to) == Some(from) && skeleton.incoming(to).all(is_harmless)
     }
 
     /// The roots of the subtrees that fill a range of positions.

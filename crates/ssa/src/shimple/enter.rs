@@ -1,0 +1,190 @@
+//! Rewriting a body into SSA form.
+
+use flowthrough_cfg::UnitGraph;
+use flowthrough_core::DenseId;
+use flowthrough_core::ir::{Body, Immediate, InvalidBody, Local, Scene, Stmt, Unit};
+
+use super::names::Versions;
+use super::verify::check_form;
+use super::{WELL_FORMED, has_phis, is_catch, zero_for};
+use crate::renaming::{PhiData, Tables};
+use crate::{Placement, Variables, Version};
+
+/// Rewrites a valid body into SSA form, on its exceptional graph.
+///
+/// Units and locals keep their ids. A local stands for its first version, which for an input is the
+/// value at entry; the others are new locals with its type and source name, and are named `i0_1`,
+/// `i0_2` and so on. Where a local may be read before it has a value, it is zero or `null`.
+///
+/// ```
+/// use flowthrough_core::ir::Scene;
+/// use flowthrough_jimple::{Printer, parse_body};
+/// use flowthrough_ssa::{Placement, into_ssa};
+///
+/// let scene = Scene::new();
+/// let mut body = parse_body(&scene, "
+///     static int abs(int) {
+///         int n;
+///         n := @parameter0: int;
+///         if n >= 0 goto done;
+///         n = neg n;
+///       done:
+///         return n;
+///     }")?;
+/// into_ssa(&scene, &mut body, Placement::Pruned)?;
+/// let phi = Printer::new(&scene, &body).stmt(body.unit_at(3)).to_string();
+/// assert_eq!(phi, "n_2 = Phi(n #0, n_1 #1)");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// A body that has phis is left as it is. It is an error if that is not in SSA form.
+#[doc(alias = "Shimple", alias = "ShimpleBody")]
+pub fn into_ssa(scene: &Scene, body: &mut Body, placement: Placement) -> Result<(), InvalidBody> {
+    let graph = UnitGraph::exceptional(scene, body);
+    if has_phis(body) {
+        return check_form(scene, &graph);
+    }
+    let tables = Tables::new(&graph, &Locals(body), placement);
+    if !tables.changes_nothing() {
+        let unset = read_while_unset(&graph, &tables);
+        Rewriter::new(body, &tables, &unset).run(&unset);
+    }
+    Ok(())
+}
+
+struct Locals<'b>(&'b Body);
+
+impl Variables for Locals<'_> {
+    type Node = Unit;
+
+    fn variable_count(&self) -> usize {
+        self.0.local_count()
+    }
+
+    #[inline]
+    fn uses(&self, unit: Unit) -> impl Iterator<Item = usize> {
+        self.0.used_locals(unit).map(Local::index)
+    }
+
+    #[inline]
+    fn definitions(&self, unit: Unit) -> impl Iterator<Item = usize> {
+        self.0.defined_local(unit).map(Local::index).into_iter()
+    }
+}
+
+/// The locals, other than inputs, that a reachable unit reads where no definition can have run.
+fn read_while_unset(graph: &UnitGraph<'_>, tables: &Tables<Unit>) -> Vec<Local> {
+    let (body, mut unset) = (graph.body(), Vec::new());
+    for (index, unit) in body.units().enumerate() {
+        for &version in tables.used(index).iter().filter(|&&version| tables.is_at_entry(version)) {
+            let local = Local::from_index(version.index());
+            unset.extend((!body.is_input(local) && graph.is_reachable(unit)).then_some(local));
+        }
+    }
+    unset.sort_unstable();
+    unset.dedup();
+    unset
+}
+
+struct Rewriter<'a> {
+    body: &'a mut Body,
+    tables: &'a Tables<Unit>,
+    /// By version. One at entry has a local only if it has a value.
+    locals: Vec<Option<Local>>,
+}
+
+impl<'a> Rewriter<'a> {
+    /// Gives the versions their locals, numbered in the order of the body.
+    fn new(body: &'a mut Body, tables: &'a Tables<Unit>, unset: &[Local]) -> Self {
+        let mut is_taken: Vec<_> = body.locals().map(|local| body.is_input(local)).collect();
+        unset.iter().for_each(|local| is_taken[local.index()] = true);
+        let mut locals = Vec::with_capacity(tables.version_count());
+        locals.extend(body.locals().map(|local| is_taken[local.index()].then_some(local)));
+        locals.resize(tables.version_count(), None);
+        let (mut versions, mut phis) = (Versions::new(body), tables.phis().iter().peekable());
+        for index in 0..body.unit_count() {
+            let merged = std::iter::from_fn(|| phis.next_if(|phi| phi.node.index() == index));
+            merged.map(|phi| phi.version).chain(tables.defined(index)).for_each(|version| {
+                let old = Local::from_index(tables.variable(version));
+                let needs_new = std::mem::replace(&mut is_taken[old.index()], true);
+                locals[version.index()] =
+                    Some(if needs_new { versions.add(body, old) } else { old });
+            });
+        }
+        Self { body, tables, locals }
+    }
+
+    fn run(mut self, unset: &[Local]) {
+        self.rename();
+        let joins = self.tables.phis().chunk_by(|left, right| left.node == right.node);
+        let joins: Vec<_> = joins.map(|it| (self.body.unit_at(it[0].node.index()), it)).collect();
+        joins.into_iter().for_each(|(unit, phis)| self.insert_phis(unit, phis));
+        unset.iter().for_each(|&local| self.set_at_entry(local));
+    }
+
+    /// The local of the variable, and that of the version. They are the same for a version without
+    /// a value, which only unreachable code reads.
+    fn old_and_new(&self, version: Version) -> (Local, Local) {
+        let old = Local::from_index(self.tables.variable(version));
+        (old, self.locals[version.index()].unwrap_or(old))
+    }
+
+    fn rename(&mut self) {
+        for index in 0..self.body.unit_count() {
+            let unit = self.body.unit_at(index);
+            for &version in self.tables.used(index) {
+                let (old, new) = self.old_and_new(version);
+                if old != new {
+                    self.body.replace_uses(unit, old, new).expect(WELL_FORMED);
+                }
+            }
+            for version in self.tables.defined(index) {
+                let (old, new) = self.old_and_new(version);
+                if old != new {
+                    self.body.set_defined_local(unit, new).expect(WELL_FORMED);
+                }
+            }
+        }
+    }
+
+    fn insert_phis(&mut self, unit: Unit, phis: &[PhiData]) {
+        // A loop at the first unit needs a unit before it, for its phis to name.
+        let entry =
+            (phis[0].node == 0).then(|| self.body.push_front(Stmt::Nop).expect(WELL_FORMED));
+        let (mut values, mut predecessors) = (Vec::<Immediate>::new(), Vec::new());
+        let mut previous = None;
+        for phi in phis {
+            let (_, local) = self.old_and_new(phi.version);
+            values.clear();
+            predecessors.clear();
+            for operand in self.tables.operands(phi) {
+                let from = operand.edge.map(|edge| edge.from).or(entry);
+                if from != predecessors.last().copied() {
+                    let value = self.locals[operand.version.index()];
+                    values.push(value.map_or_else(|| zero_for(self.body, local), Immediate::Local));
+                    predecessors.extend(from);
+                }
+            }
+            let stmt = Stmt::Phi { local, values: &values, predecessors: &predecessors };
+            let inserted = match previous {
+                None => self.body.insert_before(unit, stmt),
+                Some(previous) => self.body.insert_after(previous, stmt),
+            };
+            previous = Some(inserted.expect(WELL_FORMED));
+        }
+    }
+
+    fn set_at_entry(&mut self, local: Local) {
+        let body = &mut *self.body;
+        let binds =
+            |&unit: &Unit| matches!(body.stmt(unit), Stmt::Identity(..)) && !is_catch(body, unit);
+        let prologue =
+            std::iter::successors(body.first_unit(), |&it| body.next(it)).take_while(binds);
+        let stmt = Stmt::Assign(local, zero_for(body, local).into());
+        match prologue.last() {
+            Some(last) => body.insert_after(last, stmt).expect(WELL_FORMED),
+            None => body.push_front(stmt).expect(WELL_FORMED),
+        };
+    }
+}
