@@ -1,4 +1,18 @@
 //! Reads class files, jars and the JDK into Flowthrough's typed IR.
+//!
+//! [`open`] makes a scene of one input, and [`ClassPath`] of several, with libraries and a chosen
+//! JDK. Classes are read, and bodies lifted to Jimple, when they are first asked for. No JVM runs.
+//!
+//! ```no_run
+//! let scene = flowthrough_jvm::open("app.jar")?;
+//! for method in scene.concrete_methods() {
+//!     let body = method.body(&scene)?;
+//!     println!("{}: {} statements", scene.display(method.signature), body.unit_count());
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`baf`] shows a method as the stack code that it is lifted from.
 
 pub mod baf;
 mod classfile;

@@ -115,11 +115,12 @@ fn no_changed_byte_of_an_archive_or_image_panics() {
             let mut changed = original.clone();
             changed[position] = value;
             let path = folder.write("jdk/lib/modules", changed);
-            let (scene, problems) = folder.open(input(path));
-            noticed += usize::from(problems.len() + load_errors(&folder, &scene).len() > 0);
-            drop(scene);
+            let (first, problems) = folder.open(input(&path));
+            noticed += usize::from(problems.len() + load_errors(&folder, &first).len() > 0);
             let (scene, _) = folder.open(ClassPath::new().jdk(folder.path("jdk")));
             scene.class(scene.class_name("a.A"));
+            drop((scene, first));
+            std::fs::remove_file(path).unwrap();
         }
         assert!(noticed > 100, "{noticed}");
     }

@@ -250,3 +250,27 @@ fn links_are_followed_and_loops_end() {
     }
     assert_eq!(names(&input(folder.path("classes")).into_scene().unwrap()), ["b.B", "c.C"]);
 }
+
+#[test]
+fn a_folder_that_a_manifest_names_is_searched_only_by_path() {
+    let folder = Folder::default();
+    let manifest = "Class-Path: first.jar . notes.txt last.jar";
+    let app = folder.write("app.jar", jar_of(&["App"], "", manifest));
+    folder.write("first.jar", jar_of(&["a.A"], "first", ""));
+    folder.write("last.jar", jar_of(&["a.B"], "last", ""));
+    folder.write("a/A.class", marked("a.A", "folder"));
+    folder.write("a/B.class", marked("a.B", "folder"));
+    folder.write("notes.txt", "text");
+    folder.write("unrelated.jar", jar_of(&["Unrelated"], "", ""));
+    let scene = input(app).into_scene().unwrap();
+    let found = ["a.A", "a.B", "Unrelated"].map(|it| origin(&scene, it));
+    assert_eq!(found, [(Library, "first"), (Library, "folder"), (Phantom, "")]);
+}
+
+#[test]
+fn an_input_stays_one_when_an_earlier_input_carries_it() {
+    let folder = Folder::default();
+    folder.write("war/WEB-INF/classes/A.class", class("A"));
+    let carried = folder.write("war/WEB-INF/lib/l.jar", jar_of(&["L"], "", ""));
+    assert_eq!(names(&input(folder.path("war")).input(carried).into_scene().unwrap()), ["A", "L"]);
+}

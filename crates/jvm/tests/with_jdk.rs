@@ -152,6 +152,10 @@ fn sources_are_compiled_and_one_that_is_wrong_stops_no_other() {
     let expected = "my src/Wrong.java: javac failed: line 2: incompatible types: \
                     String cannot be converted to int";
     assert_eq!(problems, [expected]);
+
+    folder.write("src/c/d/Sibling.java", "package c.d; class Sibling {}");
+    let alone = folder.write("src/c/d/One.java", "package c.d; class One { Sibling it; }");
+    assert_eq!(names(&open(alone).unwrap()), ["c.d.One"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Opens each part of a class path, and follows it to the parts that it holds or names.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -35,8 +35,10 @@ pub(super) struct Collector {
     sources_position: Option<usize>,
     /// What manifests name, and has not been opened yet.
     referenced: Vec<PathBuf>,
-    /// The real paths of what has been opened.
-    opened: HashSet<PathBuf>,
+    /// The folders among those, each with the number of library classes before it.
+    folders: Vec<(usize, PathBuf)>,
+    /// The real paths of what has been opened, and as what.
+    opened: HashMap<PathBuf, ClassKind>,
     /// The folders and archives among those, in order, to compile against.
     class_path: Vec<PathBuf>,
     problems: Vec<LoadError>,
@@ -52,7 +54,8 @@ impl Collector {
             sources: IndexSet::new(),
             sources_position: None,
             referenced: Vec::new(),
-            opened: HashSet::new(),
+            folders: Vec::new(),
+            opened: HashMap::new(),
             class_path: Vec::new(),
             problems: Vec::new(),
         }
@@ -83,7 +86,7 @@ impl Collector {
             self.inputs.splice(position..position, classes);
         }
         let image = self.jdk.and_then(|jdk| jdk.image);
-        (Index::new(self.inputs, image, self.libraries), self.problems)
+        (Index::new(self.inputs, image, self.libraries, self.folders), self.problems)
     }
 
     /// Adds a path as the user gave it.
@@ -114,13 +117,24 @@ impl Collector {
         }
     }
 
-    /// Adds what manifests name, depth first. Like the JVM, it passes over what is not there.
+    /// Adds what manifests name, depth first. Like the JVM, it passes over what is not there,
+    /// or is no archive.
     fn add_referenced(&mut self) {
         let mut pending = Vec::new();
         loop {
             pending.extend(self.referenced.drain(..).rev());
             match pending.pop() {
-                Some(path) if path.exists() => _ = self.add_path(&path, ClassKind::Library),
+                // A folder is not listed: it is often `.`, which holds whatever is beside the jar.
+                Some(path) if path.is_dir() => {
+                    self.class_path.push(path.clone());
+                    self.folders.push((self.libraries.len(), path));
+                }
+                Some(path) if path.is_file() => {
+                    let result = self.open_path(&path, ClassKind::Library);
+                    if Role::of(&path.to_string_lossy()) == Some(Role::Archive) {
+                        self.report(result);
+                    }
+                }
                 Some(_) => {}
                 None => return,
             }
@@ -154,9 +168,10 @@ impl Collector {
     fn open_path(&mut self, path: &Path, kind: ClassKind) -> Result<Content> {
         let name = path.display().to_string();
         let real = fs::canonicalize(path).map_err(|error| problem(&name, error))?;
-        if !self.opened.insert(real.clone()) {
+        if self.opened.get(&real).is_some_and(|&it| it == kind || it == ClassKind::Application) {
             return Ok(Content::Something);
         }
+        self.opened.insert(real.clone(), kind);
         if real.is_dir() {
             self.class_path.push(real);
             let resources = folder::list(path, &mut self.problems);
@@ -217,17 +232,19 @@ impl Collector {
         allowance: &mut Allowance,
     ) -> Result<Content> {
         let mut content = Content::Nothing;
+        let has_sources = !layout.sources.is_empty();
         if layout.has_class_files {
             self.classes(kind).extend(naming::name_classes(layout.classes, kind));
             content = Content::Something;
-        } else if layout.has_android_files {
-            return Err(problem(name, ANDROID));
-        } else if !layout.sources.is_empty() && kind == ClassKind::Application {
+        } else if has_sources && kind == ClassKind::Application {
             self.add_sources(layout.sources);
             self.add_archives(layout.archives, ClassKind::Library, depth, allowance);
             content = Content::Something;
         } else {
             content = content.max(self.add_archives(layout.archives, kind, depth, allowance));
+        }
+        if layout.has_android_files && !layout.has_class_files && !has_sources {
+            content = self.report(Err(problem(name, ANDROID)));
         }
         // A war that is nothing but its jars is analysed as those.
         let kind = if content == Content::Nothing { kind } else { ClassKind::Library };

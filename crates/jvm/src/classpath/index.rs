@@ -1,5 +1,6 @@
 //! The provider: finds a class's file by its name, and reads it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use flowthrough_core::ir::{Class, ClassKind, ClassName, ClassProvider, LoadError, Scene};
@@ -8,16 +9,19 @@ use indexmap::IndexMap;
 use super::image::Image;
 use super::naming::ClassEntry;
 use super::problem;
-use super::resource::Resource;
+use super::resource::{Resource, Source};
 use crate::classfile::read_class;
 
-type Classes = IndexMap<Box<str>, Resource, foldhash::fast::RandomState>;
+/// Each class's file, and its position among the entries that the table was made from.
+type Classes = IndexMap<Box<str>, (usize, Resource), foldhash::fast::RandomState>;
 
 /// The classes of a class path, in the order in which they are searched.
 pub(super) struct Index {
     inputs: Classes,
     jdk: Option<Arc<Image>>,
     libraries: Classes,
+    /// Library folders that are searched by path, each with its position among `libraries`.
+    folders: Vec<(usize, PathBuf)>,
 }
 
 impl Index {
@@ -26,15 +30,28 @@ impl Index {
         inputs: Vec<ClassEntry>,
         jdk: Option<Arc<Image>>,
         libraries: Vec<ClassEntry>,
+        folders: Vec<(usize, PathBuf)>,
     ) -> Self {
         let by_name = |entries: Vec<ClassEntry>| {
             let mut classes = Classes::with_capacity_and_hasher(entries.len(), Default::default());
-            for entry in entries {
-                classes.entry(entry.name).or_insert(entry.resource);
+            for (position, entry) in entries.into_iter().enumerate() {
+                classes.entry(entry.name).or_insert((position, entry.resource));
             }
             classes
         };
-        Self { inputs: by_name(inputs), jdk, libraries: by_name(libraries) }
+        Self { inputs: by_name(inputs), jdk, libraries: by_name(libraries), folders }
+    }
+
+    /// The file of a class in a folder that comes before any listed library that has the class.
+    fn in_folders(&self, name: &str) -> Option<Resource> {
+        if name.starts_with('.') || name.contains(['/', '\\', ':']) {
+            return None;
+        }
+        let end = self.libraries.get(name).map_or(usize::MAX, |(position, _)| *position);
+        let path = format!("{}.class", name.replace('.', "/"));
+        let earlier = self.folders.iter().take_while(|(position, _)| *position <= end);
+        let file = earlier.map(|(_, folder)| folder.join(&path)).find(|file| file.is_file())?;
+        Some(Resource { path: path.into(), source: Source::File(file) })
     }
 }
 
@@ -53,12 +70,14 @@ impl ClassProvider for Index {
 
     fn load_class(&self, scene: &Scene, name: ClassName) -> Result<Option<Class>, LoadError> {
         let text = &scene[name];
-        let in_jdk;
-        let (resource, kind) = if let Some(resource) = self.inputs.get(text) {
+        let unlisted;
+        let (resource, kind) = if let Some((_, resource)) = self.inputs.get(text) {
             (resource, ClassKind::Application)
         } else {
-            in_jdk = self.jdk.as_ref().and_then(|image| image.class(text));
-            let Some(resource) = in_jdk.as_ref().or_else(|| self.libraries.get(text)) else {
+            let in_jdk = self.jdk.as_ref().and_then(|image| image.class(text));
+            unlisted = in_jdk.or_else(|| self.in_folders(text));
+            let Some(resource) = unlisted.as_ref().or_else(|| Some(&self.libraries.get(text)?.1))
+            else {
                 return Ok(None);
             };
             (resource, ClassKind::Library)

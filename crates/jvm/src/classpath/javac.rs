@@ -46,8 +46,7 @@ fn compile_what_compiles(
         }
     }
     // Classes beside the sources are found, and not compiled.
-    let folders = remaining.iter().filter_map(|(it, _)| std::path::absolute(it).ok());
-    let folders: IndexSet<_> = folders.filter_map(|it| Some(it.parent()?.to_owned())).collect();
+    let folders: IndexSet<_> = remaining.iter().filter_map(|(it, _)| source_root(it)).collect();
     let class_path =
         env::join_paths(class_path.iter().chain(&folders)).map_err(io::Error::other)?;
     while !remaining.is_empty() {
@@ -72,6 +71,17 @@ fn compile_what_compiles(
         });
     }
     Ok(Vec::new())
+}
+
+/// The folder in which the folders of a source's package start, or else the source's own.
+fn source_root(source: &Path) -> Option<PathBuf> {
+    let text = String::from_utf8_lossy(&fs::read(source).ok()?).into_owned();
+    let own = fs::canonicalize(source).ok()?.parent()?.to_owned();
+    let is_root = |root: &&Path| {
+        let below = own.iter().skip(root.iter().count()).map(|it| it.to_string_lossy());
+        text.contains(&format!("package {};", below.collect::<Vec<_>>().join(".")))
+    };
+    Some(own.ancestors().find(is_root).unwrap_or(&own).to_owned())
 }
 
 /// The path to give to `javac`, which refuses a byte-order mark: that of a copy, if there is one.
