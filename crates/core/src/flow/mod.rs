@@ -9,6 +9,7 @@
 mod analysis;
 mod cursor;
 mod error;
+mod explain;
 mod gen_kill;
 pub mod lattice;
 mod observer;
@@ -27,6 +28,7 @@ pub use analysis::{
 };
 pub use cursor::Cursor;
 pub use error::{Divergence, SolveError};
+pub use explain::{Cause, Explanation, Reason};
 pub use gen_kill::{Confluence, Effects, GenKill, GenKillAnalysis, May, Must};
 pub use observer::{NodeFlows, Observer, Phase, Step, Trace, Visit};
 pub use options::{Cancellation, Options, Strategy};
