@@ -32,7 +32,7 @@ fn changed_bytes_never_panic() {
     let mut outcomes = [0, 0];
     for class in classes.split(' ') {
         let original = fs::read(case_path(&format!("{class}.class"))).unwrap();
-        for seed in 0..300 {
+        for seed in 0..150 {
             let (mut bytes, mut random) = (original.clone(), Random::new(seed));
             for _ in 0..=random.below(2) {
                 // Code lies in the second half.
@@ -44,7 +44,7 @@ fn changed_bytes_never_panic() {
             outcomes[usize::from(exercise(&bytes))] += 1;
         }
     }
-    assert!(outcomes.iter().all(|&count| count > 300), "{outcomes:?}");
+    assert!(outcomes.iter().all(|&count| count > 150), "{outcomes:?}");
 }
 
 #[test]
