@@ -1,8 +1,11 @@
 //! Constant propagation, dense and sparse.
 
 use flowthrough_analyses::*;
+use flowthrough_cfg::UnitGraph;
+use flowthrough_core::flow::lattice::Flat;
 use flowthrough_core::flow::*;
 use flowthrough_core::ir::*;
+use flowthrough_ssa::{Placement, SparseAnalysis, into_ssa};
 
 use crate::program::{Program, for_all, parse};
 
@@ -62,4 +65,56 @@ fn finds_constants_through_branches_and_tests() {
     ] {
         assert_eq!(result_of(code), expected.map(Constant::Int), "{code}");
     }
+}
+
+#[test]
+fn a_sparse_constant_is_what_its_local_holds() {
+    for_all(50_000, |program| {
+        let Program { body, graph, .. } = program;
+        let Ok(analysis) = SparseConstants::new(body) else { return 0 };
+        let (result, mut claims) = (analysis.solve(graph).unwrap(), 0);
+        for step in program.runs().concat() {
+            assert!(result.is_executable(step.unit));
+            for local in body.locals() {
+                match (step.before.locals[local.index()], *result.value(local)) {
+                    (None, _) | (_, Flat::Top) => continue,
+                    (datum, claim) => {
+                        assert_eq!(datum, claim.value().map(|&it| it.into()), "{local:?}")
+                    }
+                }
+                claims += 1;
+            }
+        }
+        claims
+    });
+}
+
+#[test]
+fn sparse_constants_are_the_dense_ones_of_the_original_body() {
+    for_all(1_000, |Program { scene, body, graph, .. }| {
+        let mut ssa = Body::clone(body);
+        into_ssa(scene, &mut ssa, Placement::Pruned).unwrap();
+        let ssa_graph = UnitGraph::exceptional(scene, &ssa);
+        let sparse = SparseConstants::new(&ssa).unwrap().solve(&ssa_graph).unwrap();
+        let dense = Constants::without_learning(body).solve(graph).unwrap();
+        let (mut cursor, mut claims) = (dense.cursor(), 0);
+        for unit in body.units().filter(|&unit| !body.is_phi(unit)) {
+            let known = cursor.flow_before(unit);
+            assert_eq!(known.is_some(), sparse.is_executable(unit), "{unit:?}");
+            let Some(known) = known else { continue };
+            for (local, version) in body.used_locals(unit).zip(ssa.used_locals(unit)) {
+                assert_eq!(known.get(local).as_ref(), sparse.value(version).value(), "{unit:?}");
+                claims += usize::from(known.get(local).is_some());
+            }
+        }
+        claims
+    });
+}
+
+#[test]
+fn analyses_of_ssa_form_refuse_another_body() {
+    let body = parse("static int f() { int x; x = 1; x = 2; return x; }");
+    let error = SparseConstants::new(&body).unwrap_err();
+    assert_eq!(error.to_string(), "the body is not in SSA form: unit 1 gives x a second value");
+    assert_eq!(ValueNumbering::new(&UnitGraph::brief(&body)).unwrap_err(), error);
 }

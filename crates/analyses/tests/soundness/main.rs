@@ -14,5 +14,8 @@ mod constants;
 mod dead_code;
 mod definitions;
 mod expressions;
+mod laws;
 mod locals;
 mod scale;
+mod textbook;
+mod value_numbers;

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use flowthrough_cfg::UnitGraph;
 use flowthrough_core::flow::{FlowResult, Problem};
 use flowthrough_core::ir::{Body, Scene, Unit};
+use flowthrough_ssa::{Placement, into_ssa};
 
 use crate::state::State;
 use crate::{generator, interpreter};
@@ -14,10 +15,17 @@ const RUNS: u64 = 4;
 
 static SCENE: LazyLock<Scene> = LazyLock::new(generator::scene);
 
-/// `PROGRAMS=100000 cargo test` checks more of them.
+/// Each is followed by its SSA form. `PROGRAMS=20000 cargo test` checks more of them.
 static BODIES: LazyLock<Vec<Body>> = LazyLock::new(|| {
     let count = std::env::var("PROGRAMS").map_or(400, |count| count.parse().unwrap());
-    (0..count).map(|seed| parse(&generator::method(seed))).collect()
+    let both_forms = |seed: u64| {
+        let body = parse(&generator::method(seed));
+        let (mut ssa, placement) =
+            (body.clone(), [Placement::Pruned, Placement::Minimal][seed as usize % 2]);
+        into_ssa(&SCENE, &mut ssa, placement).unwrap();
+        [body, ssa]
+    };
+    (0..count).flat_map(both_forms).collect()
 });
 
 /// Reads a method of `Main`, which may use the generator's classes.
