@@ -1,17 +1,18 @@
 //! Use-def and def-use chains, from reaching definitions.
 //!
-//! Most locals are assigned once, ahead of all their uses. The JVM lets no local be read before it
-//! is assigned, so that one definition reaches every use, and only the other locals are solved for.
-
-use std::ops::Range;
+//! Most locals are assigned once. The JVM lets no local be read before it is assigned, so that one
+//! definition reaches every use, and only the other locals are solved for.
 
 use flowthrough_cfg::UnitGraph;
-use flowthrough_core::flow::{ForwardFlowAnalysis, SolveError};
-use flowthrough_core::graph::EdgeKind;
-use flowthrough_core::ir::{Body, Dialect, Local, Stmt, Unit, ValueBox};
+use flowthrough_core::flow::{FlowResult, Forward, ForwardFlowAnalysis, SolveError};
+use flowthrough_core::graph::DirectedGraph;
+use flowthrough_core::ir::{Dialect, Local, Operation, Stmt, Unit, ValueBox};
 use smallvec::{SmallVec, smallvec};
 
 use crate::ReachingDefinitions;
+
+/// The definitions that reach a use, in the order of the body. It reads like a slice.
+pub type Definitions = SmallVec<[Unit; 4]>;
 
 /// For each use of a local, the definitions whose value it may read.
 ///
@@ -32,147 +33,106 @@ use crate::ReachingDefinitions;
 /// let graph = UnitGraph::exceptional(&scene, &body);
 /// let (n, unit) = (body.local_named("n").unwrap(), |index| body.unit_at(index));
 /// let use_def = UseDefChains::new(&graph)?;
-/// assert_eq!(use_def.definitions(n, unit(3)), [unit(0), unit(2)]);
+/// assert_eq!(use_def.definitions(n, unit(3))[..], [unit(0), unit(2)]);
 /// let def_use = DefUseChains::new(&use_def);
 /// let readers: Vec<_> = def_use.uses(unit(0)).iter().map(|slot| slot.unit()).collect();
 /// assert_eq!(readers, [unit(1), unit(2), unit(3)]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[doc(alias = "SimpleLocalDefs", alias = "LocalDefs")]
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct UseDefChains<'g> {
     graph: &'g UnitGraph<'g>,
-    /// By local.
-    locals: SmallVec<[Assignments; 16]>,
-    /// The uses of the locals that were solved for, in the order of the body.
-    uses: Vec<Use>,
-    definitions: Vec<Unit>,
+    /// From position 1, by local.
+    assignments: Vec<Assignments>,
+    /// For the locals that have no sole definition, if there are any.
+    reaching: Option<Box<FlowResult<'g, ReachingDefinitions<'g>, UnitGraph<'g>, Forward>>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Assignments {
-    None,
-    /// One, which stands before every use.
-    Sole(Unit),
-    Other,
-}
-
-#[derive(Clone, Debug)]
-struct Use {
-    /// The unit's index in the body, and the operand's in the unit.
-    place: (u32, u32),
-    definitions: Range<u32>,
+#[derive(Clone, Copy, Debug)]
+struct Assignments {
+    count: u32,
+    last: Option<Unit>,
 }
 
 impl<'g> UseDefChains<'g> {
     /// Finds the chains on a graph.
     pub fn new(graph: &'g UnitGraph<'g>) -> Result<Self, SolveError> {
-        let locals = classify(graph);
-        let mut chains = Self { graph, locals, uses: Vec::new(), definitions: Vec::new() };
-        if chains.locals.contains(&Assignments::Other) {
-            chains.solve()?;
+        let body = graph.body();
+        // The JVM's guarantee covers only paths from the entry. Without it, no definition is sole.
+        let is_guaranteed = body.dialect() == Dialect::Jvm && graph.heads().count() == 1;
+        let none = Assignments { count: u32::from(!is_guaranteed), last: None };
+        let mut assignments = vec![none; body.local_count() + 1];
+        for unit in body.units() {
+            let entry = &mut assignments[body.defined_local(unit).map_or(0, |it| it.index() + 1)];
+            *entry = Assignments { count: entry.count + 1, last: Some(unit) };
         }
-        Ok(chains)
+        let is_solved = |local: Local| assignments[local.index() + 1].count > 1;
+        let reaching = match body.locals().any(is_solved) {
+            true => Some(Box::new(ReachingDefinitions::of_locals(body, is_solved).solve(graph)?)),
+            false => None,
+        };
+        Ok(Self { graph, assignments, reaching })
     }
 
-    fn solve(&mut self) -> Result<(), SolveError> {
-        let (graph, body, locals) = (self.graph, self.graph.body(), self.locals.as_slice());
-        let is_solved = |local: Local| locals[local.index()] == Assignments::Other;
-        let result = ReachingDefinitions::of_locals(body, is_solved).solve(graph)?;
-        let mut cursor = result.cursor();
-        self.uses.reserve(body.unit_count() / 2);
-        self.definitions.reserve(body.unit_count());
-        for (index, unit) in (0..).zip(body.units()) {
-            for (position, operand) in (0..).zip(body.operands(unit)) {
-                let Some(local) = operand.as_local().filter(|&it| is_solved(it)) else { continue };
-                let reaching = match phi_source(graph, unit, position as usize) {
-                    None => cursor.flow_before(unit),
-                    Some((source, EdgeKind::Handler)) => cursor.flow_before(source),
-                    Some((source, _)) => cursor.flow_after(source),
-                };
-                let start = self.definitions.len() as u32;
-                if let Some(reaching) = reaching {
-                    self.definitions.extend(result.analysis().units_for(local, reaching));
-                }
-                let definitions = start..self.definitions.len() as u32;
-                self.uses.push(Use { place: (index, position), definitions });
-            }
-        }
-        Ok(())
-    }
-
-    /// The definitions that reach the place where `unit` first reads `local`, in the order of the
-    /// body. There are none if it does not read it.
+    /// The definitions that reach the place where `unit` first reads `local`. There are none if it
+    /// does not read it.
     #[doc(alias = "getDefsOfAt")]
     #[inline]
-    pub fn definitions(&self, local: Local, unit: Unit) -> &[Unit] {
+    pub fn definitions(&self, local: Local, unit: Unit) -> Definitions {
         let position = self.graph.body().operands(unit).iter().position(|&it| it == local.into());
-        position.map_or(&[], |position| self.of_operand(unit, position, local))
+        position.map(|position| self.of_operand(unit, position, local)).unwrap_or_default()
     }
 
     /// The definitions that reach a use box. There are none if it does not hold a local.
     #[inline]
-    pub fn definitions_of(&self, slot: ValueBox) -> &[Unit] {
+    pub fn definitions_of(&self, slot: ValueBox) -> Definitions {
         let operands = self.graph.body().operands(slot.unit());
         let used =
             slot.operand().and_then(|position| Some((position, operands[position].as_local()?)));
-        used.map_or(&[], |(position, local)| self.of_operand(slot.unit(), position, local))
+        used.map(|(position, local)| self.of_operand(slot.unit(), position, local))
+            .unwrap_or_default()
     }
 
     #[inline]
-    fn of_operand(&self, unit: Unit, position: usize, local: Local) -> &[Unit] {
-        match &self.locals[local.index()] {
-            Assignments::Sole(only) if self.graph.is_reachable(unit) => std::slice::from_ref(only),
-            Assignments::Other => {
-                let place = (self.graph.body().index_of(unit) as u32, position as u32);
-                let range =
-                    &self.uses[self.uses.partition_point(|it| it.place < place)].definitions;
-                &self.definitions[range.start as usize..range.end as usize]
+    fn of_operand(&self, unit: Unit, position: usize, local: Local) -> Definitions {
+        match self.assignments[local.index() + 1] {
+            Assignments { count: 2.., .. } => {
+                self.solved(unit, position, local).unwrap_or_default()
             }
-            _ => &[],
+            Assignments { last: Some(sole), .. } if self.graph.is_reachable(unit) => {
+                smallvec![sole]
+            }
+            _ => Definitions::new(),
         }
     }
-}
 
-fn classify(graph: &UnitGraph<'_>) -> SmallVec<[Assignments; 16]> {
-    use flowthrough_core::graph::DirectedGraph;
-    let (body, skeleton) = (graph.body(), graph.skeleton());
-    // The JVM's guarantee covers the paths from the entry, and says nothing of dead code.
-    let is_guaranteed = body.dialect() == Dialect::Jvm
-        && skeleton.heads().count() == 1
-        && skeleton.reverse_postorder().len() == skeleton.segment_count();
-    let start = if is_guaranteed { Assignments::None } else { Assignments::Other };
-    let mut locals: SmallVec<_> = smallvec![start; body.local_count()];
-    let states = locals.as_mut_slice();
-    for unit in body.units() {
-        for local in body.used_locals(unit) {
-            if states[local.index()] == Assignments::None {
-                states[local.index()] = Assignments::Other;
-            }
-        }
-        if let Some(local) = body.defined_local(unit) {
-            let state = &mut states[local.index()];
-            *state = if *state == Assignments::None {
-                Assignments::Sole(unit)
-            } else {
-                Assignments::Other
-            };
-        }
+    /// The last definition earlier in the reader's block or, failing that, those that enter it.
+    fn solved(&self, unit: Unit, position: usize, local: Local) -> Option<Definitions> {
+        let (body, result) = (self.graph.body(), self.reaching.as_ref()?);
+        let (reader, has_completed) = self.reading_point(unit, position)?;
+        let (block, entering) = result.block_input(reader)?;
+        let end = body.index_of(reader) + usize::from(has_completed);
+        let all = result.analysis().assignments(local);
+        Some(match all[..all.partition_point(|&it| body.index_of(it) < end)].last() {
+            Some(&last) if body.index_of(last) >= block.start => smallvec![last],
+            _ => result.analysis().units_for(local, entering).collect(),
+        })
     }
-    locals
-}
 
-/// The unit on whose outgoing edge a phi reads an operand, and the kind of that edge.
-#[inline]
-fn phi_source(graph: &UnitGraph<'_>, unit: Unit, position: usize) -> Option<(Unit, EdgeKind)> {
-    let body = graph.body();
-    let Stmt::Phi { predecessors, .. } = body.stmt(unit) else { return None };
-    let after_phis = body.phis_at(unit).last().and_then(|last| body.next(last));
-    let is_handler = after_phis.is_some_and(|it| matches!(body.stmt(it), Stmt::Identity(..)));
-    Some((
-        *predecessors.get(position)?,
-        if is_handler { EdgeKind::Handler } else { EdgeKind::Taken },
-    ))
+    /// The unit at which an operand is read, and whether that is after the unit. A phi reads after
+    /// its predecessor, or before one that throws.
+    #[inline]
+    fn reading_point(&self, unit: Unit, position: usize) -> Option<(Unit, bool)> {
+        let body = self.graph.body();
+        if !body.is_phi(unit) {
+            return Some((unit, false));
+        }
+        let Stmt::Phi { predecessors, .. } = body.stmt(unit) else { return None };
+        let after_phis = body.phis_at(unit).last().and_then(|last| body.next(last));
+        let is_handler = after_phis.is_some_and(|it| body.operation(it) == Operation::Identity);
+        Some((*predecessors.get(position)?, !is_handler))
+    }
 }
 
 /// For each definition, the uses that may read its value. See the example of [`UseDefChains`].
@@ -188,12 +148,12 @@ impl DefUseChains {
     /// Turns use-def chains round. The result borrows nothing, and stays true while the units that
     /// it names are not edited.
     pub fn new(chains: &UseDefChains<'_>) -> Self {
-        let body: &Body = chains.graph.body();
+        let body = chains.graph.body();
         let mut links = Vec::with_capacity(2 * body.unit_count());
         let mut starts = vec![0; body.unit_id_bound() + 1];
         for unit in body.units() {
             for slot in body.operand_boxes(unit) {
-                for &definition in chains.definitions_of(slot) {
+                for definition in chains.definitions_of(slot) {
                     starts[definition.index()] += 1;
                     links.push((definition, slot));
                 }

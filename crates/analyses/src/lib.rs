@@ -47,7 +47,7 @@ pub use available_copies::{AvailableCopies, LocalCopy};
 pub use available_expressions::AvailableExpressions;
 pub use constants::{Constants, KnownConstants};
 pub use dead_code::DeadCode;
-pub use def_use::{DefUseChains, UseDefChains};
+pub use def_use::{DefUseChains, Definitions, UseDefChains};
 pub use definite_assignment::DefiniteAssignment;
 pub use evaluator::{edge_condition, evaluate, evaluate_condition, evaluate_edge};
 pub use expressions::{Expression, ExpressionSet, Expressions};

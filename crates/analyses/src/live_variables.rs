@@ -46,7 +46,7 @@ impl BackwardsFlowAnalysis for LiveVariables<'_> {
         into.union_with(other);
     }
 
-    #[inline]
+    #[inline(always)]
     fn flow_through(&self, live: &mut Self::Flow, unit: Unit) {
         if let Some(local) = self.body.defined_local(unit) {
             live.remove(local);

@@ -7,12 +7,13 @@
 //!
 //! Definitions are numbered local by local, so a kill clears one range of bits.
 
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use flowthrough_core::DenseId;
 use flowthrough_core::flow::{BitSet, ExceptionPolicy, FlowSet, ForwardFlowAnalysis};
 use flowthrough_core::ir::{Body, Local, Unit};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// A unit that assigns a local, as [`ReachingDefinitions`] numbers it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -46,13 +47,20 @@ impl DenseId for Definition {
 /// ```
 #[derive(Clone, Debug)]
 pub struct ReachingDefinitions<'b> {
-    body: &'b Body,
-    /// By local, its first definition; then the number of definitions.
-    starts: SmallVec<[u32; 16]>,
+    body: PhantomData<&'b Body>,
+    /// From position 1, each local's first definition; then the number of definitions.
+    starts: Vec<u32>,
     /// By definition.
     units: Vec<Unit>,
     /// By unit id.
-    definitions: Vec<Option<Definition>>,
+    effects: Vec<Effect>,
+}
+
+/// What a unit does to the set. One that assigns nothing kills an empty range.
+#[derive(Clone, Debug, Default)]
+struct Effect {
+    killed: Range<u32>,
+    generated: u32,
 }
 
 impl<'b> ReachingDefinitions<'b> {
@@ -64,23 +72,31 @@ impl<'b> ReachingDefinitions<'b> {
     /// The analysis for the definitions of some locals only.
     #[inline]
     pub fn of_locals(body: &'b Body, is_wanted: impl Fn(Local) -> bool) -> Self {
-        let assignment = |unit| Some((unit, body.defined_local(unit).filter(|&it| is_wanted(it))?));
-        let mut starts: SmallVec<_> = smallvec![0; body.local_count() + 1];
-        let ends = starts.as_mut_slice();
-        body.units().filter_map(assignment).for_each(|(_, local)| ends[local.index()] += 1);
+        // Units that assign nothing are counted in slot 0, which spares a branch that is as often
+        // taken as not.
+        let slot = |unit| body.defined_local(unit).map_or(0, |local| local.index() + 1);
+        let mut starts = vec![0; body.local_count() + 2];
+        body.units().for_each(|unit| starts[slot(unit)] += 1);
         let mut count = 0;
-        for end in ends.iter_mut() {
-            count += *end;
-            *end = count;
+        starts[0] = 0;
+        for (local, start) in body.locals().zip(&mut starts[1..]) {
+            count += std::mem::replace(start, count) * u32::from(is_wanted(local));
         }
-        let mut units = vec![Unit::from_index(0); count as usize];
-        let mut definitions = vec![None; body.unit_id_bound()];
-        for (unit, local) in body.units().rev().filter_map(assignment) {
-            let next = &mut ends[local.index()];
-            *next -= 1;
-            (units[*next as usize], definitions[unit.index()]) = (unit, Some(Definition(*next)));
+        starts[body.local_count() + 1] = count;
+        let mut next = SmallVec::<[u32; 64]>::from_slice(&starts);
+        let next = next.as_mut_slice();
+        let mut units = vec![Unit::from_index(0); count as usize + 1];
+        let mut effects = vec![Effect::default(); body.unit_id_bound()];
+        for unit in body.units() {
+            let slot = slot(unit);
+            let killed = starts[slot]..starts[slot + 1];
+            let generated = if killed.is_empty() { count } else { next[slot] };
+            next[slot] += 1;
+            (units[generated as usize], effects[unit.index()]) =
+                (unit, Effect { killed, generated });
         }
-        Self { body, starts, units, definitions }
+        units.pop();
+        Self { body: PhantomData, starts, units, effects }
     }
 
     /// The unit of a definition.
@@ -92,7 +108,8 @@ impl<'b> ReachingDefinitions<'b> {
     /// The definition that a unit is, if it is one.
     #[inline]
     pub fn definition(&self, unit: Unit) -> Option<Definition> {
-        self.definitions[unit.index()]
+        let effect = &self.effects[unit.index()];
+        (!effect.killed.is_empty()).then_some(Definition(effect.generated))
     }
 
     /// The units of a set of definitions, local by local.
@@ -111,9 +128,15 @@ impl<'b> ReachingDefinitions<'b> {
         definitions.iter_range(self.range(local)).map(|definition| self.unit(definition))
     }
 
+    /// All the units that assign a local, in the order of the body.
+    #[inline]
+    pub fn assignments(&self, local: Local) -> &[Unit] {
+        &self.units[self.range(local)]
+    }
+
     #[inline]
     fn range(&self, local: Local) -> Range<usize> {
-        self.starts[local.index()] as usize..self.starts[local.index() + 1] as usize
+        self.starts[local.index() + 1] as usize..self.starts[local.index() + 2] as usize
     }
 }
 
@@ -138,11 +161,10 @@ impl ForwardFlowAnalysis for ReachingDefinitions<'_> {
 
     #[inline]
     fn flow_through(&self, reaching: &mut Self::Flow, unit: Unit) {
-        if let (Some(local), Some(definition)) =
-            (self.body.defined_local(unit), self.definition(unit))
-        {
-            reaching.remove_range(self.range(local));
-            reaching.insert(definition);
+        let Effect { killed, generated } = &self.effects[unit.index()];
+        if !killed.is_empty() {
+            reaching.remove_range(killed.start as usize..killed.end as usize);
+            reaching.insert(Definition(*generated));
         }
     }
 

@@ -28,13 +28,15 @@ pub trait ThrowAnalysis {
 pub struct UnitThrowAnalysis<'a> {
     scene: &'a Scene,
     body: &'a Body,
+    has_symbolic_constants: bool,
 }
 
 impl<'a> UnitThrowAnalysis<'a> {
     /// The analysis for a body.
     #[inline]
     pub fn new(scene: &'a Scene, body: &'a Body) -> Self {
-        Self { scene, body }
+        let symbolic = body.all_operands().iter().filter(|operand| is_symbolic(operand));
+        Self { scene, body, has_symbolic_constants: symbolic.count() > 0 }
     }
 
     /// Whether a unit may run other code: a call, a bootstrap method, or the initialiser of a class
@@ -123,13 +125,7 @@ impl<'a> UnitThrowAnalysis<'a> {
 
     #[inline]
     fn resolves_constant(&self, unit: Unit) -> bool {
-        use Constant::{Class, Dynamic, MethodHandle, MethodType};
-        self.body.operands(unit).iter().any(|operand| {
-            matches!(
-                operand,
-                Immediate::Constant(Class(_) | MethodType(_) | MethodHandle(_) | Dynamic(_))
-            )
-        })
+        self.has_symbolic_constants && self.body.operands(unit).iter().any(is_symbolic)
     }
 
     fn thrown_explicitly(&self, unit: Unit) -> ThrowSet {
@@ -155,17 +151,24 @@ impl ThrowAnalysis for UnitThrowAnalysis<'_> {
 
     #[inline(always)]
     fn can_throw(&self, unit: Unit) -> bool {
-        use Operation::{Access, Allocate, Cast, Copy, If, Invoke, Monitor, Return, Throw, Unary};
-        use Operation::{Binary, InstanceOf, Phi};
+        use Operation::{
+            Access, Allocate, Binary, Cast, InstanceOf, Invoke, Monitor, Throw, Unary,
+        };
         // Most statements are settled by their operation. What runs code, or throws explicitly,
         // can also raise something by itself.
         let operation = self.body.operation(unit);
-        let computes = matches!(operation, Binary | Unary | Cast | InstanceOf);
-        if computes | matches!(operation, Copy | If | Return | Phi) {
-            return computes && !self.raised(unit).is_empty() || self.resolves_constant(unit);
-        }
         matches!(operation, Access | Allocate | Invoke | Monitor | Throw)
+            | (matches!(operation, Binary | Unary | Cast | InstanceOf)
+                && !self.raised(unit).is_empty())
+            | self.resolves_constant(unit)
     }
+}
+
+/// Whether an operand is a constant that the JVM has to resolve.
+#[inline]
+fn is_symbolic(operand: &Immediate) -> bool {
+    use Constant::{Class, Dynamic, MethodHandle, MethodType};
+    matches!(operand, Immediate::Constant(Class(_) | MethodType(_) | MethodHandle(_) | Dynamic(_)))
 }
 
 #[inline]

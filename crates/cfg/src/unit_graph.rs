@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use flowthrough_core::flow::{FlowSet, SparseSet};
 use flowthrough_core::graph::{DirectedGraph, Edge, EdgeKind, Skeleton, SkeletonBuilder};
-use flowthrough_core::ir::{Body, Scene, Stmt, Unit};
-use smallvec::SmallVec;
+use flowthrough_core::ir::{Body, Numbering, Operation, Scene, Unit};
 
 use crate::{ThrowAnalysis, UnitThrowAnalysis};
 
@@ -16,6 +15,7 @@ use crate::{ThrowAnalysis, UnitThrowAnalysis};
 #[derive(Clone, Debug)]
 pub struct UnitGraph<'b> {
     body: &'b Body,
+    numbering: Numbering<'b>,
     skeleton: Skeleton,
 }
 
@@ -30,12 +30,12 @@ impl<'b> UnitGraph<'b> {
         }
         for (index, unit) in body.units().enumerate() {
             add_normal_edges(&mut builder, body, index, unit);
-            if matches!(body.stmt(unit), Stmt::Throw(_)) {
+            if body.operation(unit) == Operation::Throw {
                 builder.tail();
             }
             builder.end_node(false);
         }
-        Self { body, skeleton: builder.finish() }
+        Self { body, numbering: body.numbering(), skeleton: builder.finish() }
     }
 
     /// The graph with an edge from each unit that may throw to each handler that may catch it. A
@@ -51,9 +51,9 @@ impl<'b> UnitGraph<'b> {
         let mut builder = start(body);
         let mut coverage = Coverage::new(body);
         for (index, unit) in body.units().enumerate() {
-            let traps = coverage.advance_to(index);
+            let is_covered = coverage.advance_to(index);
             let mut escapes = throws.can_throw(unit);
-            let may_be_caught = escapes & !traps.is_empty();
+            let may_be_caught = escapes & is_covered;
             let goes_on = body.falls_through(unit) & (index + 1 < body.unit_count());
             if goes_on & !body.branches(unit) & !may_be_caught {
                 builder.plain_node(escapes);
@@ -63,7 +63,7 @@ impl<'b> UnitGraph<'b> {
             if may_be_caught {
                 let mut exceptions = throws.might_throw(unit);
                 let mut previous = None;
-                for trap in traps.iter().map(|&trap| &body.traps()[trap as usize]) {
+                for trap in coverage.active.iter().map(|trap| &body.traps()[trap as usize]) {
                     // The traps of a multi-catch share their handler, and one edge.
                     if exceptions.catch(trap.exception, scene)
                         && previous.replace(trap.handler) != Some(trap.handler)
@@ -75,7 +75,7 @@ impl<'b> UnitGraph<'b> {
             }
             builder.end_node(escapes);
         }
-        Self { body, skeleton: builder.finish() }
+        Self { body, numbering: body.numbering(), skeleton: builder.finish() }
     }
 
     /// The body.
@@ -99,7 +99,7 @@ impl<'b> UnitGraph<'b> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn start(body: &Body) -> SkeletonBuilder {
     let mut builder = SkeletonBuilder::new(body.unit_count());
     if body.unit_count() > 0 {
@@ -110,38 +110,34 @@ fn start(body: &Body) -> SkeletonBuilder {
 
 #[inline(always)]
 fn add_normal_edges(builder: &mut SkeletonBuilder, body: &Body, index: usize, unit: Unit) {
-    if body.falls_through(unit) {
-        match index + 1 < body.unit_count() {
-            true => builder.edge(index + 1, EdgeKind::FallThrough),
-            false => builder.tail(),
-        }
+    let operation = body.operation(unit);
+    if operation.falls_through() && index + 1 < body.unit_count() {
+        builder.edge(index + 1, EdgeKind::FallThrough);
+    } else if operation.falls_through() || operation == Operation::Return {
+        builder.tail();
     }
-    match body.stmt(unit) {
-        Stmt::If(_, target) | Stmt::Goto(target) => {
-            builder.edge(body.index_of(target), EdgeKind::Taken);
-        }
-        Stmt::TableSwitch { targets, default, .. }
-        | Stmt::LookupSwitch { targets, default, .. } => {
-            targets.iter().for_each(|&case| builder.edge(body.index_of(case), EdgeKind::Case));
-            builder.edge(body.index_of(default), EdgeKind::Default);
-        }
-        Stmt::Return(_) | Stmt::ReturnVoid => builder.tail(),
-        _ => {}
+    if let Some((&last, cases)) = body.jump_targets(unit).split_last() {
+        let numbering = body.numbering();
+        cases.iter().for_each(|&case| builder.edge(numbering.index_of(case), EdgeKind::Case));
+        let kind = if operation == Operation::Switch { EdgeKind::Default } else { EdgeKind::Taken };
+        builder.edge(numbering.index_of(last), kind);
     }
 }
 
 /// Knows which traps cover each unit in turn, without looking at the others.
 struct Coverage {
     /// The indices at which a trap begins or ends, each with that trap; the next one is last.
-    boundaries: SmallVec<[(usize, u32); 8]>,
+    boundaries: Vec<(usize, u32)>,
     next_boundary: usize,
+    is_covered: bool,
+    /// The traps that cover the current unit, in order of precedence.
     active: SparseSet<u32>,
 }
 
 impl Coverage {
     #[inline]
     fn new(body: &Body) -> Self {
-        let mut boundaries = SmallVec::new();
+        let mut boundaries = Vec::with_capacity(2 * body.traps().len());
         for (position, trap) in (0..).zip(body.traps()) {
             let range = body.covered_range(trap);
             if !range.is_empty() {
@@ -150,12 +146,12 @@ impl Coverage {
         }
         boundaries.sort_unstable_by_key(|&boundary| Reverse(boundary));
         let next_boundary = boundaries.last().map_or(usize::MAX, |&(index, _)| index);
-        Self { boundaries, next_boundary, active: SparseSet::new() }
+        Self { boundaries, next_boundary, is_covered: false, active: SparseSet::new() }
     }
 
-    /// The traps that cover the unit at `index`, in order of precedence.
+    /// Moves on to the unit at `index`, and returns whether any trap covers it.
     #[inline]
-    fn advance_to(&mut self, index: usize) -> &[u32] {
+    fn advance_to(&mut self, index: usize) -> bool {
         while self.next_boundary == index
             && let Some((_, trap)) = self.boundaries.pop()
         {
@@ -164,8 +160,9 @@ impl Coverage {
                 false => self.active.insert(trap),
             }
             self.next_boundary = self.boundaries.last().map_or(usize::MAX, |&(index, _)| index);
+            self.is_covered = !self.active.is_empty();
         }
-        self.active.as_slice()
+        self.is_covered
     }
 }
 
@@ -176,12 +173,12 @@ impl DirectedGraph for UnitGraph<'_> {
 
     #[inline]
     fn index_of(&self, unit: Unit) -> usize {
-        self.body.index_of(unit)
+        self.numbering.index_of(unit)
     }
 
     #[inline]
     fn node_at(&self, index: usize) -> Unit {
-        self.body.unit_at(index)
+        self.numbering.unit_at(index)
     }
 
     fn describe(&self, unit: Unit) -> String {

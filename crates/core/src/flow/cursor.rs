@@ -72,7 +72,7 @@ where
         self.advance(self.position_of(index, is_after)).then_some(self.fact)
     }
 
-    #[inline]
+    #[inline(always)]
     fn seek(&mut self, node: P::Point, is_after: bool) -> Option<&P::Fact> {
         let index = self.transfer.graph.index_of(node);
         let is_new = !self.nodes.contains(&index);
@@ -101,7 +101,7 @@ where
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, index: usize) {
         let segment = self.transfer.skeleton.segment_of(index);
         self.nodes = self.transfer.skeleton.nodes(segment);
@@ -125,8 +125,7 @@ where
     fn advance(&mut self, target: usize) -> bool {
         while self.position < target && target < self.limit {
             let nth = self.position / 2;
-            let index =
-                if Self::IS_FORWARD { self.nodes.start + nth } else { self.nodes.end - 1 - nth };
+            let index = self.index_at(nth);
             if self.position.is_multiple_of(2) {
                 self.transfer.node(&mut self.fact, index, self.handlers.filter(|_| nth == 0));
             } else if !self.transfer.leave(&mut self.fact, index) {
@@ -146,9 +145,23 @@ where
         if self.buffer.len() < positions {
             self.buffer.resize_with(positions, || problem.identity());
         }
-        while self.buffered < positions && self.advance(self.buffered) {
-            problem.assign(&mut self.buffer[self.buffered], &self.fact);
-            self.buffered += 1;
+        let (mut index, mut handlers) = (self.index_at(0), self.handlers);
+        for [input, output] in self.buffer[..positions.min(self.limit & !1)].as_chunks_mut().0 {
+            problem.assign(input, &self.fact);
+            self.transfer.node(&mut self.fact, index, handlers.take());
+            problem.assign(output, &self.fact);
+            self.buffered += 2;
+            if self.buffered == positions || !self.transfer.leave(&mut self.fact, index) {
+                break;
+            }
+            index = if Self::IS_FORWARD { index + 1 } else { index - 1 };
         }
+        self.limit = self.buffered;
+    }
+
+    /// The `nth` node of the segment, in the direction of the analysis.
+    #[inline]
+    fn index_at(&self, nth: usize) -> usize {
+        if Self::IS_FORWARD { self.nodes.start + nth } else { self.nodes.end - 1 - nth }
     }
 }

@@ -90,6 +90,14 @@ where
         self.transfer().edge(&mut fact, edge).then_some(fact)
     }
 
+    /// The numbers of the nodes of the block that holds `node`, and the fact that is stored for it:
+    /// the one that flows in, in the direction of the analysis. It takes constant time.
+    #[inline]
+    pub fn block_input(&self, node: P::Point) -> Option<(std::ops::Range<usize>, &P::Fact)> {
+        let segment = self.skeleton.segment_of(self.graph.index_of(node));
+        Some((self.skeleton.nodes(segment), self.inputs.fact(segment)?))
+    }
+
     /// Whether control can reach a node, along edges that the analysis found feasible.
     pub fn is_reachable(&self, node: P::Point) -> bool {
         self.flow_before(node).is_some()

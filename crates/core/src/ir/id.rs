@@ -1,6 +1,6 @@
 //! Typed 32-bit ids.
 
-/// Defines an id type. It stores its index plus one, so that `Option` of it is also four bytes.
+/// Defines an id type. It stores its index with the top bit set, so that `Option` of it is also four bytes.
 macro_rules! define_id {
     ($(#[$attribute:meta])* $name:ident) => {
         $(#[$attribute])*
@@ -10,14 +10,14 @@ macro_rules! define_id {
         impl $name {
             #[inline]
             pub(crate) const fn new(index: usize) -> Self {
-                debug_assert!(index < u32::MAX as usize, "ids are 32 bits wide");
-                Self(std::num::NonZeroU32::MIN.saturating_add(index as u32))
+                debug_assert!(index < 1 << 31, "indices are 31 bits wide");
+                Self(std::num::NonZeroU32::new(index as u32 | 1 << 31).expect("a bit is set"))
             }
 
             /// The id as a small integer, counted from zero, to index tables with.
             #[inline]
             pub const fn index(self) -> usize {
-                self.0.get() as usize - 1
+                (self.0.get() & u32::MAX >> 1) as usize
             }
         }
 

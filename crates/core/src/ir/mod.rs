@@ -48,8 +48,8 @@ mod value;
 
 pub use annotation::{Annotation, ElementValue};
 pub use body::{
-    Body, BodyBuilder, Capacity, Dialect, EditError, Label, Local, Patch, Position, Trap,
-    UnboundLabel, Unit, UnitBox, Units, ValueBox,
+    Body, BodyBuilder, Capacity, Dialect, EditError, Label, Local, Numbering, Patch, Position,
+    Trap, UnboundLabel, Unit, UnitBox, Units, ValueBox,
 };
 pub use class::{Class, ClassKind, Field};
 pub use constant::{

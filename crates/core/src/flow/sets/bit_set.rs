@@ -42,9 +42,10 @@ impl<T> BitSet<T> {
     /// Removes the members with these indices, a word at a time.
     #[inline]
     pub fn remove_range(&mut self, indices: Range<usize>) {
-        self.for_low_words(&indices, |word, mask| *word &= !mask);
-        if indices.end > INLINE_BITS {
-            self.remove_high_range(indices);
+        let (offset, count) = (indices.start % 64, indices.len());
+        match self.low.get_mut(indices.start / 64) {
+            Some(word) if count < 64 - offset => *word &= !(((1 << count) - 1) << offset),
+            _ => self.remove_wide_range(indices),
         }
     }
 
@@ -67,7 +68,8 @@ impl<T> BitSet<T> {
     }
 
     #[inline(never)]
-    fn remove_high_range(&mut self, indices: Range<usize>) {
+    fn remove_wide_range(&mut self, indices: Range<usize>) {
+        self.for_low_words(&indices, |word, mask| *word &= !mask);
         if let Some(high) = &mut self.high {
             let clamp = |index: usize| index.saturating_sub(INLINE_BITS).min(high.len());
             let range = clamp(indices.start)..clamp(indices.end);

@@ -36,7 +36,7 @@ enum Discipline {
 impl<'a> Worklist<'a> {
     /// Starts with the segments that have a fact before anything has flowed. `listed` is what
     /// [`ListedOrder::for_options`] gives.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(
         skeleton: &'a Skeleton,
         options: &Options,
@@ -65,16 +65,17 @@ impl<'a> Worklist<'a> {
             Strategy::ReversePostorder | Strategy::WeakTopological => Discipline::Priority(pending),
         };
         let mut worklist = start(schedule, discipline);
-        worklist.seed(|segment| is_backward || skeleton.is_entry(segment));
+        worklist.seed(skeleton, is_backward);
         worklist
     }
 
-    fn seed(&mut self, has_fact: impl Fn(Segment) -> bool) {
-        for position in 0..self.schedule.slots.len() {
-            let segment = self.schedule.slots[self.mirror(position)];
-            if has_fact(segment) {
-                self.push(segment, false);
-            }
+    #[inline(always)]
+    fn seed(&mut self, skeleton: &Skeleton, is_backward: bool) {
+        if is_backward {
+            let Schedule { slots, .. } = self.schedule;
+            (0..slots.len()).for_each(|position| self.push(slots[self.mirror(position)], false));
+        } else {
+            skeleton.heads().for_each(|head| self.push(skeleton.segment_of(head), false));
         }
         if let Discipline::Queue { queue, is_stack: true, .. } = &mut self.discipline {
             queue.make_contiguous().reverse();
@@ -106,7 +107,7 @@ impl<'a> Worklist<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark_pending(&mut self, segment: Segment, is_retreating: bool) {
         // A loop's header has a slot at each end of the loop. It takes the one that comes up next,
         // so from the end it is also visited first, and the first trip round carries its facts.
@@ -137,7 +138,7 @@ impl<'a> Worklist<'a> {
         (position < self.schedule.slots.len()).then(|| self.schedule.slots[self.mirror(position)])
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_pending(&mut self) -> Option<Segment> {
         let position = match &mut self.discipline {
             Discipline::Once => return None,

@@ -13,6 +13,17 @@ const TAIL: u32 = 8;
 /// The node's only edge falls through to the next node, and was not recorded.
 const PLAIN: u32 = 16;
 
+/// Spares a small graph an allocation.
+const PROGRAM_ORDER: &[Segment] = &{
+    let mut order = [Segment(0); 64];
+    let mut index = 0;
+    while index < order.len() {
+        order[index] = Segment(index as u32);
+        index += 1;
+    }
+    order
+};
+
 /// Makes a [`Skeleton`] from the edges of each node in turn, for a graph that keeps no other copy
 /// of them. See [`edges_from_skeleton`](crate::edges_from_skeleton).
 ///
@@ -103,6 +114,7 @@ impl SkeletonBuilder {
     ///
     /// # Panics
     /// If some node has not been described, or the last one falls through.
+    #[inline]
     pub fn finish(self) -> Skeleton {
         let Self { mut nodes, links, heads, current, .. } = self;
         assert_eq!(current as usize, nodes.len(), "every node is described");
@@ -112,13 +124,14 @@ impl SkeletonBuilder {
             nodes,
             links,
             heads,
-            order: Vec::new(),
+            order: Default::default(),
             has_cycle: false,
             has_handlers: false,
             nesting: Default::default(),
         };
         if connect(&mut skeleton) {
-            skeleton.order = skeleton.segments().collect();
+            let ready = PROGRAM_ORDER.get(..skeleton.segment_count());
+            skeleton.order = ready.map_or_else(|| skeleton.segments().collect(), Into::into);
         } else {
             skeleton.find_order();
             skeleton.add_virtual_exits();

@@ -71,7 +71,7 @@ impl Skeleton {
         let mut first = vec![NONE; count];
         let mut slots = vec![Segment(0); total as usize];
         let mut next_outermost = 0;
-        for &segment in &self.order {
+        for &segment in self.order.iter() {
             let size = again[segment.index()];
             let around = enclosing[segment.index()] as usize;
             let next = again.get_mut(around).unwrap_or(&mut next_outermost);

@@ -4,6 +4,7 @@ mod builder;
 mod loops;
 mod order;
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -28,7 +29,7 @@ pub struct Skeleton {
     links: Vec<Link>,
     heads: SmallVec<[u32; 4]>,
     /// The reachable segments in reverse postorder.
-    order: Vec<Segment>,
+    order: Cow<'static, [Segment]>,
     has_cycle: bool,
     has_handlers: bool,
     nesting: OnceLock<Box<Nesting>>,

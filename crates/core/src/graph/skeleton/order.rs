@@ -69,7 +69,7 @@ impl Skeleton {
             link.is_retreating = (from.rank != UNREACHABLE) & (to.rank <= from.rank);
             self.has_cycle |= link.is_retreating;
         }
-        self.order = order;
+        self.order = order.into();
     }
 
     /// Gives a virtual exit to each strongly connected component that control cannot leave.

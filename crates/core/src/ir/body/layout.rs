@@ -19,7 +19,7 @@ struct Chain {
     /// By id; `None` for a unit that was removed.
     links: Vec<Option<Link>>,
     /// Made on demand and dropped by every edit.
-    numbering: OnceLock<Numbering>,
+    tables: OnceLock<Tables>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,9 +29,10 @@ struct Link {
 }
 
 #[derive(Clone, Debug)]
-struct Numbering {
+struct Tables {
     units: Vec<Unit>,
-    indices: Vec<Option<u32>>,
+    /// By id; past every index for a unit that was removed.
+    indices: Vec<u32>,
 }
 
 impl Chain {
@@ -52,15 +53,15 @@ impl Chain {
     }
 
     #[inline]
-    fn numbering(&self) -> &Numbering {
-        self.numbering.get_or_init(|| {
+    fn tables(&self) -> &Tables {
+        self.tables.get_or_init(|| {
             let units: Vec<_> =
                 std::iter::successors(self.first, |&it| self.link(it).next).collect();
-            let mut indices = vec![None; self.links.len()];
+            let mut indices = vec![u32::MAX; self.links.len()];
             for (index, unit) in units.iter().enumerate() {
-                indices[unit.index()] = Some(index as u32);
+                indices[unit.index()] = index as u32;
             }
-            Numbering { units, indices }
+            Tables { units, indices }
         })
     }
 }
@@ -86,11 +87,11 @@ impl Layout {
                 first: self.nth(0),
                 last: self.nth(self.count.wrapping_sub(1)),
                 links: (0..self.count).map(link).map(Some).collect(),
-                numbering: OnceLock::new(),
+                tables: OnceLock::new(),
             }));
         }
         let chain = self.chain.as_mut().expect("it was just made");
-        chain.numbering.take();
+        chain.tables.take();
         chain
     }
 
@@ -119,8 +120,17 @@ impl Body {
     #[doc(alias = "getUnits")]
     #[inline]
     pub fn units(&self) -> Units<'_> {
-        let order = self.layout.chain.as_ref().map(|chain| &*chain.numbering().units);
-        Units { indices: 0..self.layout.count as u32, order }
+        Units { indices: 0..self.layout.count as u32, numbering: self.numbering() }
+    }
+
+    /// Converts between units and their indices more quickly than the body itself, for a caller
+    /// that does it often.
+    #[inline]
+    pub fn numbering(&self) -> Numbering<'_> {
+        match self.layout.chain.as_ref().map(|chain| chain.tables()) {
+            None => Numbering { units: &[], indices: &[] },
+            Some(Tables { units, indices }) => Numbering { units, indices },
+        }
     }
 
     /// The number of units.
@@ -181,21 +191,38 @@ impl Body {
     /// insertion or removal numbers the whole body.
     #[inline]
     pub fn index_of(&self, unit: Unit) -> usize {
-        match &self.layout.chain {
-            None => unit.index(),
-            Some(chain) => {
-                chain.numbering().indices[unit.index()].expect("the unit is in the body") as usize
-            }
-        }
+        assert!(self.contains(unit), "the unit is in the body");
+        self.numbering().index_of(unit)
     }
 
     /// The unit that has `index` units before it; the inverse of [`index_of`](Self::index_of).
     #[inline]
     pub fn unit_at(&self, index: usize) -> Unit {
-        match &self.layout.chain {
-            None => Unit::new(index),
-            Some(chain) => chain.numbering().units[index],
-        }
+        assert!(index < self.layout.count, "the index is below the number of units");
+        self.numbering().unit_at(index)
+    }
+}
+
+/// The order of a body's units, from [`Body::numbering`]. It checks nothing: for a unit or an index
+/// that is not in the body, its answers mean nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Numbering<'a> {
+    /// Both are empty while the order is that of the ids.
+    units: &'a [Unit],
+    indices: &'a [u32],
+}
+
+impl Numbering<'_> {
+    /// As [`Body::index_of`].
+    #[inline]
+    pub fn index_of(&self, unit: Unit) -> usize {
+        self.indices.get(unit.index()).map_or(unit.index(), |&index| index as usize)
+    }
+
+    /// As [`Body::unit_at`].
+    #[inline]
+    pub fn unit_at(&self, index: usize) -> Unit {
+        self.units.get(index).copied().unwrap_or(Unit::new(index))
     }
 }
 
@@ -203,14 +230,7 @@ impl Body {
 #[derive(Clone, Debug)]
 pub struct Units<'a> {
     indices: std::ops::Range<u32>,
-    order: Option<&'a [Unit]>,
-}
-
-impl Units<'_> {
-    #[inline]
-    fn unit(&self, index: u32) -> Unit {
-        self.order.map_or(Unit::new(index as usize), |order| order[index as usize])
-    }
+    numbering: Numbering<'a>,
 }
 
 impl Iterator for Units<'_> {
@@ -218,7 +238,7 @@ impl Iterator for Units<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Unit> {
-        self.indices.next().map(|index| self.unit(index))
+        self.indices.next().map(|index| self.numbering.unit_at(index as usize))
     }
 
     #[inline]
@@ -230,7 +250,7 @@ impl Iterator for Units<'_> {
 impl DoubleEndedIterator for Units<'_> {
     #[inline]
     fn next_back(&mut self) -> Option<Unit> {
-        self.indices.next_back().map(|index| self.unit(index))
+        self.indices.next_back().map(|index| self.numbering.unit_at(index as usize))
     }
 }
 

@@ -16,7 +16,7 @@ use std::sync::OnceLock;
 pub use boxes::ValueBox;
 pub use builder::{BodyBuilder, Capacity, Label, UnboundLabel};
 pub use edit::EditError;
-pub use layout::Units;
+pub use layout::{Numbering, Units};
 pub use locals::Local;
 pub use patch::Patch;
 pub use references::UnitBox;
@@ -127,6 +127,13 @@ impl Body {
     #[inline]
     pub fn operands(&self, unit: Unit) -> &[Immediate] {
         self.store.operands(unit)
+    }
+
+    /// Every operand of every unit, in no particular order, and perhaps some that edits have
+    /// replaced. A scan of this is the quickest way to rule something out for a whole body.
+    #[inline]
+    pub fn all_operands(&self) -> &[Immediate] {
+        self.store.all_operands()
     }
 
     /// The locals that a unit reads, once for each time that they appear.

@@ -167,6 +167,12 @@ impl Store {
         &self.operands[self.records[unit.index()].operands.range()]
     }
 
+    /// The operands of all units, and of those that were replaced.
+    #[inline]
+    pub(super) fn all_operands(&self) -> &[Immediate] {
+        &self.operands
+    }
+
     /// The jump targets of a branch, or the predecessors of a phi.
     #[inline]
     pub(super) fn targets(&self, unit: Unit) -> &[Unit] {
