@@ -28,7 +28,8 @@ pub fn print_method_with(
     write_body: impl FnOnce(&mut String, Cow<'_, Body>) -> Result<(), BodyError>,
 ) -> Result<String, BodyError> {
     let mut out = String::new();
-    write_method(&mut out, scene, method, write_body).map(|()| out)
+    write_method(&mut out, scene, method, |out| write_body(out, method.transient_body(scene)?))
+        .map(|()| out)
 }
 
 /// A body as a bare method, which is `static` unless it binds `@this`.
@@ -80,6 +81,19 @@ impl<'a> ClassPrinter<'a> {
         out: &mut String,
         mut write_body: impl FnMut(&mut String, Cow<'_, Body>) -> Result<(), BodyError>,
     ) -> Vec<BodyError> {
+        self.write_start(out);
+        let mut errors = Vec::new();
+        for method in self.class.methods.iter().filter(|method| (self.is_chosen)(method)) {
+            let body = |out: &mut String| write_body(out, method.transient_body(self.scene)?);
+            errors.extend(self.write_member(out, method, body).err());
+        }
+        self.write_end(out);
+        errors
+    }
+
+    /// Appends what comes before the methods. A class is its start, its members and its end, so
+    /// its methods can be printed on several threads.
+    pub fn write_start(&self, out: &mut String) {
         let Self { scene, class, .. } = *self;
         write_class_header(out, scene, class);
         out.push_str("\n{\n");
@@ -89,21 +103,29 @@ impl<'a> ClassPrinter<'a> {
             write_typed_name(out, scene, field.signature);
             out.push_str(";\n");
         }
-        let mut errors = Vec::new();
-        for method in class.methods.iter().filter(|method| (self.is_chosen)(method)) {
-            out.push('\n');
-            let start = out.len();
-            if let Err(error) = write_method(out, scene, method, &mut write_body) {
-                out.truncate(start);
-                let cause = error.cause.replace(char::is_control, " ");
-                append(out, format_args!("    // The body cannot be built: {cause}\n"));
-                write_header(out, scene, method);
-                out.push_str(";\n");
-                errors.push(error);
-            }
-        }
+    }
+
+    /// Appends a method. If it has a body, `write_body` appends what stands between its braces.
+    pub fn write_member(
+        &self,
+        out: &mut String,
+        method: &Method,
+        write_body: impl FnOnce(&mut String) -> Result<(), BodyError>,
+    ) -> Result<(), BodyError> {
+        out.push('\n');
+        let start = out.len();
+        write_method(out, self.scene, method, write_body).inspect_err(|error| {
+            out.truncate(start);
+            let cause = error.cause.replace(char::is_control, " ");
+            append(out, format_args!("    // The body cannot be built: {cause}\n"));
+            write_header(out, self.scene, method);
+            out.push_str(";\n");
+        })
+    }
+
+    /// Appends what comes after the methods.
+    pub fn write_end(&self, out: &mut String) {
         out.push_str("}\n");
-        errors
     }
 }
 
@@ -131,12 +153,12 @@ fn write_method(
     out: &mut String,
     scene: &Scene,
     method: &Method,
-    write_body: impl FnOnce(&mut String, Cow<'_, Body>) -> Result<(), BodyError>,
+    write_body: impl FnOnce(&mut String) -> Result<(), BodyError>,
 ) -> Result<(), BodyError> {
     write_header(out, scene, method);
     if method.has_body() {
         out.push_str(OPEN);
-        write_body(out, method.transient_body(scene)?)?;
+        write_body(out)?;
         out.push_str(CLOSE);
     } else {
         out.push_str(";\n");
