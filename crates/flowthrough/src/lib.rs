@@ -1,5 +1,9 @@
 //! Dataflow analysis after Soot's `FlowAnalysis`, on JVM programs or on a graph of your own.
 
+pub mod catalog;
+mod loader;
+mod notation;
+
 pub use flowthrough_analyses as analyses;
 pub use flowthrough_cfg as cfg;
 pub use flowthrough_core::{DenseId, edges_from_skeleton, flow, graph, ir};
@@ -10,6 +14,8 @@ pub use flowthrough_ssa as ssa;
 pub use flowthrough_tac as tac;
 pub use flowthrough_transform as transform;
 pub use flowthrough_view as view;
+pub use loader::{InputError, Loaded, Loader, load};
+pub use notation::Notation;
 
 /// What most analyses need: `use flowthrough::prelude::*`.
 pub mod prelude {

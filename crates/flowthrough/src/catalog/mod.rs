@@ -1,0 +1,122 @@
+//! The stock analyses by name, for tools that let their users choose one.
+//!
+//! An [`Analysis`] is solved without naming its type, and its [`Outcome`] is ready to be shown.
+//!
+//! ```
+//! use flowthrough::catalog::{self, Outcome};
+//! use flowthrough::prelude::{Options, Scene, UnitGraph};
+//! use flowthrough::{Notation, tac, view::Format};
+//!
+//! let scene = Scene::new();
+//! let body = tac::parse_body(&scene, "x = 6; y = x * 7")?;
+//! let graph = UnitGraph::brief(&body);
+//! let mut json = String::new();
+//! catalog::find("constants")?.solve(&scene, &graph, &Options::new(), |outcome| {
+//!     if let Outcome::Flows { solution, .. } = outcome {
+//!         Notation::listing(&scene, &graph).write(&mut json, Format::Json, Some(solution));
+//!     }
+//! })?;
+//! assert!(json.contains(r#""after": ["x = 6", "y = 42"]"#));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod entries;
+mod task;
+
+use self::task::Task;
+use crate::cfg::UnitGraph;
+use crate::flow::{Options, SolveError, Statistics};
+use crate::ir::{Scene, Unit};
+use crate::view::Solution;
+
+/// Every stock analysis.
+pub fn all() -> &'static [Analysis] {
+    entries::ENTRIES
+}
+
+/// The analysis with this name.
+pub fn find(name: &str) -> Result<&'static Analysis, UnknownAnalysis> {
+    all().iter().find(|analysis| analysis.name == name).ok_or_else(|| UnknownAnalysis {
+        name: name.to_owned(),
+        suggestion: most_like(name).map(Analysis::name),
+    })
+}
+
+fn most_like(name: &str) -> Option<&'static Analysis> {
+    let name = name.to_lowercase();
+    let likeness = |analysis: &Analysis| {
+        let part = if name.len() > 2 && analysis.name.contains(&name) { 0.8 } else { 0.0 };
+        strsim::jaro_winkler(&name, analysis.name).max(part)
+    };
+    let scored = all().iter().rev().map(|analysis| (likeness(analysis), analysis));
+    scored.filter(|it| it.0 > 0.75).max_by(|left, right| left.0.total_cmp(&right.0)).map(|it| it.1)
+}
+
+/// No analysis has the name that was asked for.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no analysis `{name}`{}", suggestion.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default())]
+pub struct UnknownAnalysis {
+    /// That name.
+    pub name: String,
+    /// The name that is most like it, if any is.
+    pub suggestion: Option<&'static str>,
+}
+
+/// A stock analysis.
+#[derive(Clone, Copy, Debug)]
+pub struct Analysis {
+    name: &'static str,
+    description: &'static str,
+    run: fn(Task<'_>) -> Result<(), SolveError>,
+}
+
+/// What an analysis found. It borrows the analysis, so it is handed to a function.
+#[derive(Clone, Copy, Debug)]
+pub enum Outcome<'a> {
+    /// Facts before and after every unit.
+    Flows {
+        /// The facts, in the notation of the body.
+        solution: &'a Solution<'a>,
+        /// What the solve cost.
+        statistics: Statistics,
+        /// Where textbooks show the facts as a bit vector, its facts from the left.
+        bits: Option<&'a [String]>,
+    },
+    /// Remarks on some of the units, in the order of the body.
+    Findings(&'a [Finding]),
+}
+
+/// What an analysis has to say of one unit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    /// The unit.
+    pub unit: Unit,
+    /// A few words, such as `dead assignment`.
+    pub remark: String,
+}
+
+impl Analysis {
+    /// Its name, such as `live-variables`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it finds, in one line.
+    pub fn description(&self) -> &'static str {
+        self.description
+    }
+
+    /// Solves it on a graph, and returns what `read` makes of the outcome.
+    pub fn solve<T>(
+        &self,
+        scene: &Scene,
+        graph: &UnitGraph<'_>,
+        options: &Options,
+        read: impl FnOnce(Outcome<'_>) -> T,
+    ) -> Result<T, SolveError> {
+        let (mut read, mut answer) = (Some(read), None);
+        let deliver = &mut |outcome: Outcome<'_>| answer = read.take().map(|read| read(outcome));
+        (self.run)(Task::new(self.name, scene, graph, options, deliver))?;
+        Ok(answer.expect("a task ends in an outcome or an error"))
+    }
+}
