@@ -1,0 +1,79 @@
+//! The arguments that all commands have.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::commands::analyze::Analyze;
+use crate::commands::cfg::Cfg;
+use crate::commands::ir::Ir;
+use crate::selection::{ClassPattern, MethodPattern};
+
+/// Dataflow analysis of JVM programs, Jimple and textbook three-address code
+#[derive(Parser)]
+#[command(
+    name = "flowthrough",
+    version,
+    after_help = "\
+Examples:
+  flowthrough ir app.jar --class Main
+  flowthrough cfg notes.3ac --blocks
+  flowthrough analyze live-variables app.jar --method Parser.next
+  flowthrough analyze reaching-definitions notes.3ac --trace
+
+The exit status is 0 on success, 1 if any input or method failed, and 2 for bad usage."
+)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) action: Action,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Action {
+    Ir(Ir),
+    Cfg(Cfg),
+    #[command(alias = "analyse")]
+    Analyze(Analyze),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub(crate) struct Common {
+    /// A .jimple, .shimple, .3ac, .java or .class file, a folder, a jar, war or jmod, or jrt:MODULE
+    #[arg(value_name = "INPUT", required = true, help_heading = None)]
+    pub(crate) inputs: Vec<PathBuf>,
+
+    /// Only these classes, by full or simple name, with * and ?; may be repeated
+    #[arg(long = "class", value_name = "GLOB")]
+    pub(crate) classes: Vec<ClassPattern>,
+
+    /// Only these methods: 'get*', 'Main.run', 'f(int)' or '<C: int f(int)>'; may be repeated
+    #[arg(long = "method", value_name = "GLOB")]
+    pub(crate) methods: Vec<MethodPattern>,
+
+    /// Libraries that the inputs refer to, as for `java -cp`
+    #[arg(long, value_name = "PATHS", alias = "class-path")]
+    pub(crate) classpath: Vec<OsString>,
+
+    /// The JDK [default: that of JAVA_HOME, or of the `java` on PATH]
+    #[arg(long, value_name = "HOME")]
+    pub(crate) jdk: Option<PathBuf>,
+
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+
+    /// Do all the work, but print only its counts, as JSON
+    #[arg(long)]
+    pub(crate) summary: bool,
+}
+
+/// Ends the program as clap does for arguments that cannot go together.
+pub(crate) fn refuse(subcommand: &str, cause: &str) -> ! {
+    let mut command = Arguments::command();
+    command.build();
+    let subcommand = command.find_subcommand_mut(subcommand).expect("it is one of the actions");
+    subcommand.error(ErrorKind::ArgumentConflict, cause).exit()
+}

@@ -1,0 +1,80 @@
+//! The output of an analysis that remarks on units, and has no flows.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use flowthrough::Notation;
+use flowthrough::catalog::Finding;
+use flowthrough::cfg::UnitGraph;
+use flowthrough::ir::Scene;
+use serde_json::Value as Json;
+
+use super::graphs::{Format, Graphs};
+
+pub(super) struct Findings<'a> {
+    pub(super) scene: &'a Scene,
+    pub(super) graph: &'a UnitGraph<'a>,
+    pub(super) analysis: &'a str,
+    pub(super) findings: &'a [Finding],
+}
+
+impl Findings<'_> {
+    pub(super) fn write(&self, out: &mut String, graphs: &Graphs) {
+        match graphs.format {
+            Format::Text => self.write_text(out),
+            Format::Json => self.write_json(out),
+            Format::Dot | Format::Svg | Format::Html => self.draw(out, graphs),
+        }
+    }
+
+    fn method(&self) -> String {
+        self.scene.display(self.graph.body().signature()).to_string()
+    }
+
+    /// Each finding, with the index and the statement of its unit.
+    fn rows(&self) -> impl Iterator<Item = (usize, String, &str)> {
+        let notation = Notation::new(self.scene, self.graph.body());
+        self.findings.iter().map(move |Finding { unit, remark }| {
+            let mut text = String::new();
+            notation.write_stmt(&mut text, *unit);
+            (self.graph.body().index_of(*unit), text, remark.as_str())
+        })
+    }
+
+    fn write_text(&self, out: &mut String) {
+        let method = self.method().replace(char::is_control, "\u{fffd}");
+        _ = writeln!(out, "{method}: {}", self.analysis);
+        let digits = self.graph.body().unit_count().saturating_sub(1).to_string().len();
+        let width = self.findings.iter().map(|it| it.remark.len()).max().unwrap_or(0);
+        for (index, text, remark) in self.rows() {
+            _ = writeln!(out, "  {index:digits$}  {remark:width$}  {text}");
+        }
+        out.push_str(if self.findings.is_empty() { "  nothing found\n\n" } else { "\n" });
+    }
+
+    fn write_json(&self, out: &mut String) {
+        let (method, analysis) = (Json::from(self.method()), Json::from(self.analysis));
+        let objects = self.rows().map(|(index, text, remark)| {
+            let (text, remark) = (Json::from(text), Json::from(remark));
+            format!(r#"{{"unit": {index}, "text": {text}, "remark": {remark}}}"#)
+        });
+        let findings = objects.collect::<Vec<_>>().join(", ");
+        _ = writeln!(
+            out,
+            r#"{{"method": {method}, "analysis": {analysis}, "findings": [{findings}]}}"#
+        );
+    }
+
+    /// The graph, with each remark as a comment on its statement.
+    fn draw(&self, out: &mut String, graphs: &Graphs) {
+        let mut comments: HashMap<_, String> = HashMap::new();
+        for Finding { unit, remark } in self.findings {
+            comments.entry(*unit).or_default().extend(["  // ", remark]);
+        }
+        let listing = Notation::annotated_listing(self.scene, self.graph, |out, unit| {
+            out.extend(comments.remove(&unit));
+        });
+        let listing = listing.title(format_args!("{}: {}", self.method(), self.analysis));
+        graphs.write(out, &if graphs.blocks { listing.by_block() } else { listing });
+    }
+}

@@ -1,0 +1,62 @@
+//! The commands, each of which says what to print for one method.
+
+pub(crate) mod analyze;
+pub(crate) mod cfg;
+mod findings;
+mod graphs;
+pub(crate) mod ir;
+
+use std::borrow::Cow;
+use std::error::Error;
+use std::io;
+
+use flowthrough::Loaded;
+use flowthrough::ir::{Body, BodyError, Class, ClassName, Method, Scene};
+
+use crate::output::Output;
+use crate::tally::Tally;
+
+/// An error names its method.
+pub(crate) type Done = Result<(), Box<dyn Error>>;
+
+pub(crate) trait Command: Sync {
+    fn output(&self, loaded: &Loaded) -> io::Result<Box<dyn Output>>;
+
+    fn method(&self, scene: &Scene, class: &Class, method: &Method, piece: &mut Piece) -> Done;
+
+    /// Whether it has something to say of classes, and of methods without a body.
+    fn shows_declarations(&self) -> bool {
+        false
+    }
+
+    fn start_class(&self, _: &Scene, _: &Class, _is_alone: bool, _: &mut Piece) {}
+
+    fn end_class(&self, _: &Scene, _: &Class, _: &mut Piece) {}
+}
+
+/// What a command made of some consecutive methods of a class.
+pub(crate) struct Piece {
+    pub(crate) class: ClassName,
+    pub(crate) text: String,
+    pub(crate) errors: Vec<String>,
+    pub(crate) tally: Tally,
+    pub(crate) ends_class: bool,
+    /// For the file of the class, in the piece that ends it.
+    pub(crate) extension: &'static str,
+}
+
+impl Piece {
+    pub(crate) fn new(class: ClassName) -> Self {
+        let (text, errors, tally, extension) = Default::default();
+        Self { class, text, errors, tally, ends_class: true, extension }
+    }
+}
+
+/// A method's body, counted, and not kept.
+fn body_of<'m>(
+    scene: &Scene,
+    method: &'m Method,
+    tally: &mut Tally,
+) -> Result<Cow<'m, Body>, BodyError> {
+    method.transient_body(scene).inspect(|body| tally.units += body.unit_count())
+}

@@ -1,0 +1,40 @@
+//! The `flowthrough` command: arguments, threads and output around the library.
+
+mod arguments;
+mod commands;
+mod output;
+mod progress;
+mod run;
+mod schedule;
+mod selection;
+mod tally;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::{Action, Arguments};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    let succeeded = match Arguments::parse().action {
+        Action::Ir(ir) => run::run(&ir, &ir.common),
+        Action::Cfg(cfg) => run::run(&cfg, &cfg.common),
+        Action::Analyze(analyze) if analyze.list => {
+            io::stdout().write_all(commands::analyze::list().as_bytes()).map(|()| true)
+        }
+        Action::Analyze(analyze) => run::run(&analyze.checked(), &analyze.common),
+    };
+    match succeeded {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            output::diagnose("error", error);
+            ExitCode::FAILURE
+        }
+    }
+}

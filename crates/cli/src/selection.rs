@@ -1,0 +1,134 @@
+//! Which classes and methods `--class` and `--method` choose.
+
+use std::fmt::{self, Display};
+
+use flowthrough::ir::{MethodSignature, Scene, Type};
+use wildmatch::WildMatch;
+
+/// The classes and methods that match. No patterns of a kind means all.
+pub(crate) struct Selection<'a> {
+    pub(crate) classes: &'a [ClassPattern],
+    pub(crate) methods: &'a [MethodPattern],
+}
+
+impl Selection<'_> {
+    /// Whether a class may have a chosen method, which its name tells without loading it.
+    pub(crate) fn has_class(&self, name: &str) -> bool {
+        any(self.classes, |pattern| pattern.matches(name))
+            && any(self.methods, |pattern| pattern.class.matches(name))
+    }
+
+    pub(crate) fn has_method(&self, scene: &Scene, method: MethodSignature) -> bool {
+        any(self.methods, |pattern| pattern.matches(scene, method))
+    }
+
+    pub(crate) fn is_everything(&self) -> bool {
+        self.classes.is_empty() && self.methods.is_empty()
+    }
+}
+
+/// As the options that were given.
+impl Display for Selection<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let classes = self.classes.iter().map(|it| format!("--class '{}'", it.written));
+        let methods = self.methods.iter().map(|it| format!("--method '{}'", it.written));
+        f.write_str(&classes.chain(methods).collect::<Vec<_>>().join(" "))
+    }
+}
+
+fn any<T>(patterns: &[T], matches: impl Fn(&T) -> bool) -> bool {
+    patterns.is_empty() || patterns.iter().any(matches)
+}
+
+/// Matches a class or type by its full name or by its name without the package.
+#[derive(Clone)]
+pub(crate) struct ClassPattern {
+    written: String,
+    glob: WildMatch,
+}
+
+impl From<&str> for ClassPattern {
+    fn from(written: &str) -> Self {
+        Self {
+            written: written.to_owned(),
+            glob: WildMatch::new(&written.trim().replace('/', ".")),
+        }
+    }
+}
+
+impl ClassPattern {
+    fn matches(&self, name: &str) -> bool {
+        self.glob.matches(name) || self.glob.matches(without_package(name))
+    }
+}
+
+fn without_package(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+/// Matches a method by the parts of its signature that are written: `<C: int f(int)>`,
+/// `int f(int)`, `C.f(int)`, `C.f` or `f`.
+#[derive(Clone)]
+pub(crate) struct MethodPattern {
+    written: String,
+    class: ClassPattern,
+    result: ClassPattern,
+    name: WildMatch,
+    parameters: WildMatch,
+}
+
+impl From<&str> for MethodPattern {
+    fn from(written: &str) -> Self {
+        let text = written.trim().replace("::", ".").replace('#', ".");
+        let (declaring, rest) = text.split_once(':').unwrap_or(("*", &text));
+        let (head, parameters) = rest.split_once('(').unwrap_or((rest, "*"));
+        let (result, name) = head.trim().rsplit_once(' ').unwrap_or(("*", head.trim()));
+        let (class, name) =
+            name.rsplit_once('.').unwrap_or((declaring.trim_start_matches('<'), name));
+        let parameters = parameters.split(')').next().unwrap_or(parameters);
+        Self {
+            written: written.to_owned(),
+            class: class.into(),
+            result: result.into(),
+            name: WildMatch::new(name.trim_end_matches(|it| it == '>' && !name.starts_with('<'))),
+            parameters: WildMatch::new(&parameters.replace(' ', "")),
+        }
+    }
+}
+
+impl MethodPattern {
+    fn matches(&self, scene: &Scene, method: MethodSignature) -> bool {
+        if !self.name.matches(&scene[method.name]) || !self.class.matches(&scene[method.class]) {
+            return false;
+        }
+        let (prototype, shown) = (&scene[method.ty], |&ty: &Type| scene.display(ty).to_string());
+        let full: Vec<_> = prototype.parameters.iter().map(shown).collect();
+        let short: Vec<_> = full.iter().map(|name| without_package(name)).collect();
+        self.result.matches(&shown(&prototype.result))
+            && [full.join(","), short.join(",")].iter().any(|it| self.parameters.matches(it))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_method_is_found_by_any_part_of_its_signature() {
+        let scene = Scene::new();
+        let parameters = [Type::STRING, Type::INT.array().unwrap()];
+        let matches = |name, pattern| {
+            let method = scene.method_signature("a.b.Cache$Entry", name, &parameters, Type::INT);
+            MethodPattern::from(pattern).matches(&scene, method)
+        };
+        let hits = "get|g*|?et|*|Cache$Entry.get|a.b.Cache*.get|a/b/*#get|*Entry::get|get(*)|*t(*|\
+            get(String, int[])|int get(java.lang.String,int[])|<a.b.*:*|<*: * get(*)>|<*: *>|\
+            <a.b.Cache$Entry: int get(java.lang.String,int[])>|*Entry: int get(*";
+        hits.split('|').for_each(|pattern| assert!(matches("get", pattern), "{pattern}"));
+        let misses = "ge|Get|*Cache*|Cache.get|get()|get(String)|long get(*)|<a.c.*: * get(*)>|";
+        misses.split('|').for_each(|pattern| assert!(!matches("get", pattern), "{pattern}"));
+        for pattern in ["<init>", "*Entry.<init>", "<*: int <init>(*)>"] {
+            assert!(matches("<init>", pattern), "{pattern}");
+        }
+    }
+}
