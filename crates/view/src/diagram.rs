@@ -16,6 +16,10 @@ use crate::{Listing, Solution, text};
 const COLUMNS: usize = 64;
 /// Of a longer list of facts, a picture shows the first so many and counts the rest.
 const MAX_FACTS: usize = 48;
+/// The least space between a statement and its changes, lest `x = 1 -x` read as a difference.
+const CHANGE_GAP: usize = 3;
+/// With more ways out than this, each gets an Exit of its own in a drawing.
+const MAX_SHARING_EXIT: usize = 3;
 
 pub(crate) struct Diagram {
     pub(crate) title: String,
@@ -24,6 +28,7 @@ pub(crate) struct Diagram {
 }
 
 /// The box of a node or a block.
+#[derive(Clone)]
 pub(crate) struct Card {
     pub(crate) name: String,
     /// Entry and Exit have none.
@@ -32,9 +37,12 @@ pub(crate) struct Card {
     pub(crate) is_reachable: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Line {
     pub(crate) role: Role,
     pub(crate) text: String,
+    /// What a statement adds and removes, if that fits after it.
+    pub(crate) changes: [String; 2],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,6 +95,18 @@ impl Diagram {
         Self { title: visible(&listing.title).into_owned(), cards, arrows }
     }
 
+    /// Repeats Exit beneath each block that leads to it, if there are many. Their arrows would
+    /// otherwise cross the whole drawing.
+    pub(crate) fn with_near_exits(mut self) -> Self {
+        let Some(exit) = self.cards.iter().rposition(|it| it.nodes.is_empty()) else { return self };
+        let ways_out: Vec<_> = self.arrows.iter_mut().filter(|arrow| arrow.to == exit).collect();
+        if ways_out.len() > MAX_SHARING_EXIT {
+            self.cards.resize(exit + ways_out.len(), self.cards[exit].clone());
+            ways_out.into_iter().zip(exit..).for_each(|(arrow, own)| arrow.to = own);
+        }
+        self
+    }
+
     fn fill_with_facts(&mut self, listing: &Listing<'_>, solution: &Solution<'_>) {
         self.title.clear();
         text::write_title(&mut self.title, listing, solution.name, solution.direction);
@@ -104,8 +124,7 @@ impl Diagram {
             if let (Some(before), Some(after)) = (row.before, row.after) {
                 let changes = changes.between(solution.direction, before, after);
                 let (added, removed): (Vec<_>, Vec<_>) = changes.partition(|it| it[0] == "+");
-                card.add_facts(Role::Added, "    ", added.into_iter());
-                card.add_facts(Role::Removed, "    ", removed.into_iter());
+                card.add_changes([added, removed]);
             }
             if row.node + 1 == card.nodes.end {
                 row.after.inspect(|it| card.add_facts(Role::After, "out ", it.pieces()));
@@ -126,6 +145,17 @@ fn arrows<G: DirectedGraph>(graph: &G) -> Vec<Arrow> {
     arrows
 }
 
+impl Line {
+    pub(crate) fn has_changes(&self) -> bool {
+        self.changes.iter().any(|changes| !changes.is_empty())
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        let gap = if self.has_changes() { CHANGE_GAP } else { 0 };
+        width(&self.text) + gap + width(&self.changes[0]) + width(&self.changes[1])
+    }
+}
+
 impl Arrow {
     /// What to write beside it, if anything.
     pub(crate) fn label(&self) -> Option<&'static str> {
@@ -141,6 +171,21 @@ impl Arrow {
 impl Card {
     fn add_statement(&mut self, listing: &Listing<'_>, node: usize) {
         self.add_wrapped(Role::Statement, &listing.labelled(node));
+    }
+
+    fn add_changes(&mut self, changes: [Vec<[&str; 2]>; 2]) {
+        let written = changes.each_ref().map(|changes| {
+            changes.iter().flat_map(|&[sign, fact]| [" ", sign, fact]).collect::<String>()
+        });
+        let needed = width(&written[0]) + width(&written[1]) + CHANGE_GAP;
+        match self.lines.last_mut() {
+            Some(line) if width(&line.text) + needed <= COLUMNS => line.changes = written,
+            _ => {
+                for (role, changes) in [Role::Added, Role::Removed].into_iter().zip(changes) {
+                    self.add_facts(role, "    ", changes.into_iter());
+                }
+            }
+        }
     }
 
     fn add_facts<'a, const PARTS: usize>(
@@ -172,7 +217,8 @@ impl Card {
             let end = overflow.map_or(text.len(), |(at, _)| {
                 text[..at].rfind(' ').filter(|&space| space > at / 3).map_or(at, |space| space + 1)
             });
-            self.lines.push(Line { role, text: [indent, text[..end].trim_end()].concat() });
+            let line = [indent, text[..end].trim_end()].concat();
+            self.lines.push(Line { role, text: line, changes: Default::default() });
             (text, indent) = (&text[end..], "     ");
             if text.is_empty() {
                 return;

@@ -40,6 +40,9 @@ fn write_card(out: &mut String, card: &Card) {
     put!(out, "  {name} [label=\"{name}{note}\\l");
     for line in &card.lines {
         escape::dot(out, &line.text);
+        if line.has_changes() {
+            escape::dot(out, &format!("   [{}]", line.changes.concat().trim_start()));
+        }
         out.push_str("\\l");
     }
     put!(out, "\"{style}];\n");

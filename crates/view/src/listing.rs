@@ -87,7 +87,7 @@ impl<'g> Listing<'g> {
             (Format::Text, Some(solution)) => text::write_solution(out, self, solution),
             (Format::Json, None) => json::write_graph(out, self),
             (Format::Json, Some(solution)) => json::write_solution(out, self, solution),
-            (Format::Svg, _) => svg::write(out, &Diagram::new(self, solution)),
+            (Format::Svg, _) => svg::write(out, &Diagram::new(self, solution).with_near_exits()),
             (Format::Dot, _) => dot::write(out, &Diagram::new(self, solution)),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use flowthrough_core::graph::EdgeKind;
 
-use crate::diagram::{Card, Diagram, Role};
+use crate::diagram::{Card, Diagram, Line, Role};
 use crate::escape;
 use crate::json::kind_name;
 use crate::layout::{Layout, Point};
@@ -64,7 +64,7 @@ fn size(card: &Card) -> Point {
     if card.nodes.is_empty() {
         return END_SIZE;
     }
-    let widths = card.lines.iter().map(|line| width(&line.text));
+    let widths = card.lines.iter().map(Line::width);
     let across = text_width(widths.fold(heading(card).len(), usize::max)) + 2 * PADDING;
     [across.max(END_SIZE[0]), BAND + card.lines.len() as i64 * LINE + PADDING]
 }
@@ -91,7 +91,17 @@ fn write_card(out: &mut String, card: &Card, [x, y]: Point, [across, down]: Poin
             Role::Added => "added",
             Role::Removed => "removed",
         };
-        write_text(out, class, [PADDING, BAND + PADDING / 2 + row * LINE + BASELINE], &line.text);
+        let y = BAND + PADDING / 2 + row * LINE + BASELINE;
+        write_text(out, class, [PADDING, y], &line.text);
+        if line.has_changes() {
+            put!(out, "<text text-anchor=\"end\" x=\"{}\" y=\"{y}\">", across - PADDING);
+            for (class, changes) in ["added", "removed"].into_iter().zip(&line.changes) {
+                put!(out, "<tspan class=\"{class}\">");
+                escape::xml(out, changes);
+                out.push_str("</tspan>");
+            }
+            out.push_str("</text>\n");
+        }
     }
     out.push_str("</g>\n");
 }

@@ -1,6 +1,6 @@
 //! The textbook's table of IN and OUT, by block and pass.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use flowthrough_cfg::{Block, BlockGraph};
 use flowthrough_core::flow::{Direction, Phase};
@@ -44,8 +44,7 @@ pub(crate) fn write(out: &mut String, listing: &Listing<'_>, history: &History) 
     let blocks = BlockGraph::new(listing);
     let margin = format!("B{}", blocks.node_count()).len().max("block".len()) + 2;
     let mut reader = Reader::new(history, &blocks);
-    let passes = history.steps.chunk_by(|a, b| (a.pass, a.phase) == (b.pass, b.phase));
-    let mut columns = passes.map(|steps| reader.column(steps)).peekable();
+    let mut columns = sweeps(&history.steps).map(|steps| reader.column(steps)).peekable();
     while let Some(first) = columns.next() {
         let mut used = margin + SIDES[1].len() + GAP + first.width();
         let mut sheet = vec![first];
@@ -55,7 +54,20 @@ pub(crate) fn write(out: &mut String, listing: &Listing<'_>, history: &History) 
         }
         write_sheet(out, margin, &sheet);
     }
-    put!(out, "* changed since the block's last visit; {NOT_VISITED} not reached in this pass\n\n");
+    put!(out, "* changed since the block's last visit; {NOT_VISITED} not visited in this pass\n\n");
+}
+
+/// The steps of each pass. A pass that comes to a block twice is split, so no visit is hidden.
+fn sweeps(steps: &[Step]) -> impl Iterator<Item = &[Step]> {
+    let mut visited = HashSet::new();
+    steps.chunk_by(move |last, next| {
+        visited.insert(last.nodes.start);
+        let continues = last.pass == next.pass && !visited.contains(&next.nodes.start);
+        if !continues {
+            visited = HashSet::new();
+        }
+        continues
+    })
 }
 
 /// Writes as many passes as fit side by side, with the blocks that they visited.

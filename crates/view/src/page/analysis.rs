@@ -44,7 +44,7 @@ impl Analysis {
         let History { name, direction, flows, steps, dropped, .. } = &self.history;
         let Statistics { passes, visits, merges, changes, widenings, .. } = self.statistics;
         out.push_str("{\"name\":");
-        escape::json(out, name);
+        escape::json(out, &escape::visible(name));
         put!(out, ",\"backward\":{},\"dropped\":{dropped}", *direction == Direction::Backward);
         put!(out, ",\"statistics\":{{\"passes\":{passes},\"visits\":{visits},\"merges\":{merges},");
         put!(out, "\"changes\":{changes},\"widenings\":{widenings}}},\"facts\":[");

@@ -50,10 +50,11 @@ impl<'l> Section<'l> {
 
     /// Appends the section, for between the start and the end of a page.
     pub fn write(&self, out: &mut String) {
-        let diagram = Diagram::empty(self.listing, true);
+        let diagram = Diagram::empty(self.listing, true).with_near_exits();
+        let blocks = diagram.cards.iter().filter(|card| !card.nodes.is_empty()).count();
         let mut data = String::new();
         self.write_data(&mut data, &diagram);
-        put!(out, "<script type=\"application/json\" data-blocks=\"{}\"", diagram.cards.len() - 2);
+        put!(out, "<script type=\"application/json\" data-blocks=\"{blocks}\"");
         out.push_str(" data-title=\"");
         escape::xml(out, &diagram.title);
         out.push_str("\">");

@@ -7,15 +7,15 @@ import { without } from "./replay.js";
 /** @import { Replay } from "./replay.js" */
 
 /**
- * The set at a point. What the current step added is marked, and what it dropped is struck out.
- * If not all facts fit, those come first.
+ * The set at a point. What the current step added since the last visit is marked, and what it
+ * dropped is struck out. If not all facts fit, those come first.
  * @param {Replay} replay
  * @param {number} point
  * @param {number} room The characters to fill.
  * @param {(count: number) => Content} more Stands for the facts that do not fit.
  */
 export function showSet(replay, point, room, more) {
-  const [flow, earlier] = [replay.flow(point), replay.earlier(point)];
+  const [flow, earlier] = [replay.flow(point), replay.earlier(point) || replay.flow(point)];
   if (!flow) return element("span", "note", replay.position === replay.end ? "none" : "not yet");
   const facts = replay.facts(flow);
   const fresh = new Set(flow === earlier ? [] : without(facts, replay.facts(earlier)));

@@ -39,7 +39,7 @@ function openAnalysis(index) {
   for (const [at, tab] of [...byId("analyses").children].entries()) {
     tab.ariaPressed = `${at === analysisIndex}`;
   }
-  const size = counted(opened.blocks.length - 2, "block");
+  const size = counted(opened.blocks.filter((it) => it.rows).length, "block");
   byId("statistics").textContent = [size, ...(data ? costs(data) : [])].join(" · ");
   player.open(data && new Replay(data));
   history.replaceState(null, "", `#${methods.current}/${analysisIndex}`);

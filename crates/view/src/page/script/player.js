@@ -79,7 +79,10 @@ export class Player {
       ? [`Step ${position} of ${steps.length}`, describeStep(replay, step, visited)]
       : position === 0
         ? ["Start", "no block has been visited"]
-        : ["Result", `the fixed point, after ${counted(steps.length + replay.data.dropped, "step")}`];
+        : [
+            "Result",
+            `the fixed point, after ${counted(steps.length + replay.data.dropped, "step")}`,
+          ];
     byId("step").replaceChildren(element("b", "", heading), ` · ${account}`);
     this.#slider.ariaValueText = heading;
   }

@@ -7,7 +7,7 @@ import { reachability, showEffect, showSet } from "./facts.js";
 
 /** The list holds this many statements at a time, and this many characters of a set. */
 const WINDOW = 200;
-const SET_ROOM = 200;
+const SET_ROOM = 110;
 
 export class Statements {
   #list = byId("statements");
@@ -18,6 +18,11 @@ export class Statements {
   #replay;
   /** @type {Block[]} */
   #chosen = [];
+  /**
+   * The element of each block, and all that it depends on. A step redraws only what it changes.
+   * @type {Map<Block, {state: string, section: HTMLElement}>}
+   */
+  #drawn = new Map();
 
   /**
    * @param {string[]} units
@@ -37,10 +42,12 @@ export class Statements {
    * @param {number} [unit] A statement to bring into view.
    */
   show(replay, chosen, unit) {
+    if (replay !== this.#replay) this.#drawn.clear();
     this.#replay = replay;
     this.#chosen = chosen;
     if (unit !== undefined && (unit < this.#first || unit >= this.#first + WINDOW - 20)) {
       this.#first = clamp(unit - WINDOW / 2, 0, this.units.length - WINDOW);
+      this.#drawn.clear();
     }
     this.#render();
     if (unit === undefined) return;
@@ -54,14 +61,38 @@ export class Statements {
   #render() {
     const [first, end] = [this.#first, Math.min(this.#first + WINDOW, this.units.length)];
     const shown = this.blocks.filter((it) => it.rows && it.end > first && it.first < end);
+    const isWhole = this.#drawn.size === 0;
     const sections = shown.map((it) =>
-      this.#section(it, Math.max(it.first, first), Math.min(it.end, end)),
+      this.#update(it, Math.max(it.first, first), Math.min(it.end, end)),
     );
+    if (!isWhole) return;
     const turn = (/** @type {string} */ text, /** @type {number} */ unit) =>
       button(text, () => this.show(this.#replay, this.#chosen, unit));
     if (first > 0) sections.unshift(turn("Earlier statements", first - 1));
     if (end < this.units.length) sections.push(turn("Later statements", end));
     this.#list.replaceChildren(...sections);
+  }
+
+  /**
+   * @param {Block} block
+   * @param {number} first
+   * @param {number} end
+   */
+  #update(block, first, end) {
+    const replay = this.#replay;
+    const points = Array.from({ length: 2 * (end - first) }, (_, offset) => 2 * first + offset);
+    const flows = points.map((it) => [
+      replay?.flow(it) || replay?.position === replay?.end,
+      replay?.earlier(it),
+      this.#expanded.has(it),
+    ]);
+    const state = `${this.#chosen.includes(block)} ${flows}`;
+    const drawn = this.#drawn.get(block);
+    if (drawn?.state === state) return drawn.section;
+    const section = this.#section(block, first, end);
+    drawn?.section.replaceWith(section);
+    this.#drawn.set(block, { state, section });
+    return section;
   }
 
   /**
@@ -81,7 +112,7 @@ export class Statements {
       row.dataset.unit = `${unit}`;
       section.append(row);
       if (!replay) continue;
-      row.append(...showEffect(replay, unit));
+      row.append(element("span", "effect", ...showEffect(replay, unit)));
       const isKnown = replay.flow(2 * unit + 1) !== 0;
       if (isKnown || unit + 1 === end) section.append(this.#set(replay, block, 2 * unit + 1));
     }

@@ -64,7 +64,12 @@ export class Viewport {
     const { x, y } = this.#element.getBoundingClientRect();
     const [left, top] = this.#inGraph([x, y]);
     const { clientWidth, clientHeight } = this.#element;
-    return { x: left, y: top, width: clientWidth / this.#scale, height: clientHeight / this.#scale };
+    return {
+      x: left,
+      y: top,
+      width: clientWidth / this.#scale,
+      height: clientHeight / this.#scale,
+    };
   }
 
   /**
@@ -129,7 +134,8 @@ export class Viewport {
 
   #updateMap() {
     const visible = this.visible;
-    for (const [name, value] of Object.entries(visible)) this.#window.setAttribute(name, `${value}`);
+    for (const [name, value] of Object.entries(visible))
+      this.#window.setAttribute(name, `${value}`);
     const showsAll = visible.width + 2 >= this.#size[0] && visible.height + 2 >= this.#size[1];
     byId("map").toggleAttribute("hidden", showsAll);
   }
