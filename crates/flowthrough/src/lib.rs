@@ -10,6 +10,8 @@ pub use flowthrough_core::{DenseId, edges_from_skeleton, flow, graph, ir};
 pub use flowthrough_jimple as jimple;
 #[cfg(feature = "jvm")]
 pub use flowthrough_jvm as jvm;
+#[cfg(feature = "laws")]
+pub use flowthrough_laws as laws;
 pub use flowthrough_ssa as ssa;
 pub use flowthrough_tac as tac;
 pub use flowthrough_transform as transform;
