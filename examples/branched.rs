@@ -25,7 +25,7 @@ impl ForwardBranchedFlowAnalysis for NonZero<'_> {
 
     fn flow_through(&self, non_zero: &mut Self::Flow, unit: Unit) {
         match (self.0.defined_local(unit), self.0.stmt(unit)) {
-            (Some(local), Stmt::Assign(_, Value::Constant(Constant::Int(..0 | 1..)))) => {
+            (Some(local), Stmt::Assign(_, Value::Constant(Constant::Int(..=-1 | 1..)))) => {
                 non_zero.insert(local);
             }
             (Some(local), _) => non_zero.remove(local),
