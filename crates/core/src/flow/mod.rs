@@ -7,6 +7,7 @@
 //! [`Problem`].
 
 mod analysis;
+mod comparison;
 mod cursor;
 mod error;
 mod explain;
@@ -26,6 +27,7 @@ pub use analysis::{
     BackwardsFlowAnalysis, ExceptionPolicy, Feasibility, ForwardBranchedFlowAnalysis,
     ForwardFlowAnalysis,
 };
+pub use comparison::{StrategyComparison, StrategyRun, compare_strategies};
 pub use cursor::Cursor;
 pub use error::{Divergence, SolveError};
 pub use explain::{Cause, Explanation, Reason};

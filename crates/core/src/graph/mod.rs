@@ -7,6 +7,9 @@
 mod adjacency;
 mod inverse;
 mod prepared;
+#[cfg(feature = "petgraph")]
+mod rooted;
+pub mod shapes;
 mod skeleton;
 
 use std::borrow::Cow;
@@ -14,6 +17,8 @@ use std::borrow::Cow;
 pub use adjacency::AdjacencyGraph;
 pub use inverse::InverseGraph;
 pub use prepared::PreparedGraph;
+#[cfg(feature = "petgraph")]
+pub use rooted::{Petgraph, Rooted};
 pub(crate) use skeleton::Schedule;
 pub use skeleton::{Link, Segment, Skeleton, SkeletonBuilder};
 
