@@ -21,5 +21,5 @@ pub use def_use::{SsaDefUse, Use};
 pub use graph::{Operand, SsaGraph};
 pub use renaming::{Origin, Phi, PhiOperand, Placement, Renaming, Variables, Version};
 #[cfg(feature = "ir")]
-pub use shimple::{into_ssa, verify};
+pub use shimple::{into_ssa, out_of_ssa, verify};
 pub use sparse::{SparseAnalysis, SparseResult, Values};

@@ -1,6 +1,7 @@
 //! Shimple: the SSA form of Flowthrough's IR.
 
 mod enter;
+mod leave;
 mod names;
 mod verify;
 
@@ -8,6 +9,7 @@ use flowthrough_cfg::UnitGraph;
 use flowthrough_core::ir::{Binding, Body, Constant, Immediate, Local, Stmt, Type, Unit};
 
 pub use enter::into_ssa;
+pub use leave::out_of_ssa;
 pub use verify::verify;
 
 use crate::{Operand, SsaGraph};
