@@ -151,6 +151,12 @@ impl<K: DenseId, V: Lattice> Environment<K, V> {
         self.combine(other, Unmatched::KeepBoth, join);
     }
 
+    /// As [`join_with`](Self::join_with), for a meet: where one value is bottom, so is the result.
+    #[inline]
+    pub fn meet_with(&mut self, other: &Self, meet: impl FnMut(K, &mut V, &V)) {
+        self.combine(other, Unmatched::KeepNeither, meet);
+    }
+
     #[inline]
     fn combine(
         &mut self,
@@ -234,7 +240,7 @@ impl<K: DenseId + Debug, V: Lattice> Lattice for Environment<K, V> {
 impl<K: DenseId + Debug, V: Meet> Meet for Environment<K, V> {
     #[inline]
     fn meet(&mut self, other: &Self) {
-        self.combine(other, Unmatched::KeepNeither, |_, ours, theirs| ours.meet(theirs));
+        self.meet_with(other, |_, ours, theirs| ours.meet(theirs));
     }
 }
 
