@@ -23,8 +23,10 @@
 //! ```
 
 mod aliases;
+mod array_bounds;
 mod available_copies;
 mod available_expressions;
+mod clone_by_field;
 mod constants;
 mod dead_code;
 mod def_use;
@@ -32,10 +34,14 @@ mod definite_assignment;
 mod evaluator;
 mod expressions;
 mod fact_table;
+mod intervals;
 mod live_variables;
 mod must_alias;
+mod nullness;
+mod origins;
 mod phis;
 mod reaching_definitions;
+mod runtime_types;
 mod single_assignment;
 mod sparse_constants;
 mod strong_liveness;
@@ -43,6 +49,7 @@ mod value_numbering;
 mod very_busy_expressions;
 
 pub use aliases::Aliases;
+pub use array_bounds::{ArrayBounds, BoundsCheck, KnownBounds};
 pub use available_copies::{AvailableCopies, LocalCopy};
 pub use available_expressions::AvailableExpressions;
 pub use constants::{Constants, KnownConstants};
@@ -51,9 +58,12 @@ pub use def_use::{DefUseChains, Definitions, UseDefChains};
 pub use definite_assignment::DefiniteAssignment;
 pub use evaluator::{edge_condition, evaluate, evaluate_condition, evaluate_edge};
 pub use expressions::{Expression, ExpressionSet, Expressions};
+pub use intervals::{Intervals, Ranges};
 pub use live_variables::LiveVariables;
 pub use must_alias::MustAlias;
+pub use nullness::{KnownNullness, Nullness};
 pub use reaching_definitions::{Definition, ReachingDefinitions};
+pub use runtime_types::{KnownTypes, RuntimeType, RuntimeTypes};
 pub use single_assignment::NotInSsaForm;
 pub use sparse_constants::SparseConstants;
 pub use strong_liveness::StrongLiveness;

@@ -25,3 +25,14 @@ pub(crate) fn phi_assignments(
 pub(crate) fn enters_phis(body: &Body, edge: Edge<Unit>) -> bool {
     body.is_phi(edge.to) && !body.is_phi(edge.from)
 }
+
+/// What `read` makes of each of those values. All are read before the caller assigns any.
+#[inline(never)]
+pub(crate) fn phi_values<T>(
+    body: &Body,
+    edge: Edge<Unit>,
+    mut read: impl FnMut(Immediate) -> T,
+) -> Vec<(Local, Option<T>)> {
+    let assignments = enters_phis(body, edge).then(|| phi_assignments(body, edge));
+    assignments.into_iter().flatten().map(|(local, value)| (local, value.map(&mut read))).collect()
+}

@@ -11,7 +11,8 @@ use crate::random::Random;
 /// `Missing` is not here. In truth it has `static volatile int shared`.
 const CLASSES: &str = "
     class Cell extends java.lang.Object { int value; long wide; volatile int flag; Cell next; }
-    class SubCell extends Cell {}
+    interface Tagged extends java.lang.Object {}
+    class SubCell extends Cell implements Tagged {}
     class Meddler extends java.lang.Object { static int token; }
     class Main extends java.lang.Object { static int counter; static volatile int ready; }";
 
@@ -81,6 +82,15 @@ const STATEMENTS: &[(usize, &str)] = &[
     (1, "entermonitor #c;"),
     (1, "exitmonitor #c;"),
     (9, "if #i #< #n goto #L;"),
+    (2, "i3 = #c instanceof SubCell; if i3 #= 0 goto #L;"),
+    (2, "i3 = o0 instanceof #C; if i3 #= 0 goto #L;"),
+    (1, "o0 = (#C) o0;"),
+    (1, "o0 = #a;"),
+    (2, "i3 = #l cmp #m; if i3 #< 0 goto #L;"),
+    (4, "i3 = lengthof #a; if #i #< i3 goto #L;"),
+    (2, "i3 = lengthof a0; i2 = i3 - 1; i1 = a0[#i];"),
+    (1, "i3 = lengthof a0; i2 = #i #+ i3; a0[i2] = 1;"),
+    (2, "i3 = i2; i2 = i2 - 1; if i3 #< #n goto #L;"),
     (1, "if #c #= #c goto #L;"),
     (2, "if #c #= null goto #L;"),
     (1, "if o0 #= #s goto #L;"),
@@ -143,6 +153,7 @@ fn fill(hole: &str, last_label: usize, random: &mut Random) -> String {
         "c" => &["c0", "c1", "s0"],
         "d" => &["c0", "c1"],
         "s" => &["\"a\"", "\"b\""],
+        "C" => &["Cell", "SubCell", "Meddler", "Tagged", "int[]", "java.io.Serializable"],
         "t" => &["byte", "char", "short"],
         "+" => &["+", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", ">>>"],
         "*" => &["+", "-", "*", "/", "%", "&"],

@@ -32,7 +32,14 @@ pub fn run(
 ) -> Vec<Step> {
     let state = State { locals: vec![None; body.local_count()], heap: Rc::default() };
     let initialized = vec![body.signature().class];
-    let mut machine = Machine { scene, body, state, random: Random(seed), initialized };
+    let mut machine = Machine {
+        scene,
+        body,
+        state,
+        random: Random(seed),
+        initialized,
+        thrown: ClassName::THROWABLE,
+    };
     let (mut steps, mut next) = (Vec::new(), body.first_unit());
     while let Some(unit) = next.filter(|_| steps.len() < MOST_STEPS) {
         meddle(unit, &mut machine.state);
@@ -52,6 +59,8 @@ struct Machine<'a> {
     state: State,
     random: Random,
     initialized: Vec<ClassName>,
+    /// The class of the latest exception.
+    thrown: ClassName,
 }
 
 impl Machine<'_> {
@@ -100,7 +109,7 @@ impl Machine<'_> {
         match value {
             Value::Binding(Binding::Parameter(_, ty)) => Ok(self.any(ty)),
             Value::Binding(Binding::This(ty)) => Ok(self.allocate(ty, 0)),
-            Value::Binding(Binding::CaughtException) => Ok(self.allocate(Type::THROWABLE, 0)),
+            Value::Binding(Binding::CaughtException) => Ok(self.allocate(self.thrown.into(), 0)),
             Value::New(class) => self.initialize(class).map(|()| self.allocate(class.into(), 0)),
             Value::NewArray(element, length) => match self.state.get(length) {
                 Datum::Int(length @ 0..) => Ok(self.allocate(element.array().unwrap(), length)),
@@ -192,7 +201,8 @@ impl Machine<'_> {
         Datum::Object(objects.len() - 1)
     }
 
-    fn handler(&self, unit: Unit, thrown: ClassName) -> Option<Unit> {
+    fn handler(&mut self, unit: Unit, thrown: ClassName) -> Option<Unit> {
+        self.thrown = thrown;
         let catches = |trap: &&Trap| {
             self.body.covered_range(trap).contains(&self.body.index_of(unit))
                 && self.scene.is_subclass(thrown, trap.exception) == Some(true)

@@ -9,9 +9,16 @@ use flowthrough_laws::{Checker, FixedPoint, check_fixed_point};
 use crate::program::{Program, for_all};
 
 fn check<P: Problem<Kind, Point = Unit>, Kind>(analysis: P, graph: &UnitGraph<'_>) {
+    assert_eq!(check_with_widening(analysis, graph), FixedPoint::Exact);
+}
+
+fn check_with_widening<P: Problem<Kind, Point = Unit>, Kind>(
+    analysis: P,
+    graph: &UnitGraph<'_>,
+) -> FixedPoint {
     Checker::new().cases(16).check(&analysis, graph).unwrap_or_else(|it| panic!("{it}"));
     let result = solve(analysis, graph, &Options::new(), &mut ()).unwrap();
-    assert_eq!(check_fixed_point(&result).unwrap_or_else(|it| panic!("{it}")), FixedPoint::Exact);
+    check_fixed_point(&result).unwrap_or_else(|it| panic!("{it}"))
 }
 
 #[test]
@@ -30,6 +37,10 @@ fn the_analyses_obey_the_laws() {
         check(Constants::new(body), graph);
         check(Constants::without_learning(body), graph);
         check(MustAlias::new(body), graph);
+        check(Nullness::new(body), graph);
+        check(RuntimeTypes::new(scene, body), graph);
+        check_with_widening(Intervals::new(scene, body), graph);
+        check_with_widening(ArrayBounds::new(scene, body), graph);
         1
     });
 }

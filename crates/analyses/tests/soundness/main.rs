@@ -10,12 +10,16 @@ mod random;
 mod shapes;
 mod state;
 
+mod array_bounds;
 mod constants;
 mod dead_code;
 mod definitions;
 mod expressions;
+mod intervals;
 mod laws;
 mod locals;
+mod nullness;
+mod runtime_types;
 mod scale;
 mod textbook;
 mod value_numbers;

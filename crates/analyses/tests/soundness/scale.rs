@@ -61,6 +61,8 @@ fn every_shape_takes_a_few_visits_for_each_unit() {
             StrongLiveness::new(scene, body).solve(graph).unwrap().statistics(),
             Constants::new(body).solve(graph).unwrap().statistics(),
             MustAlias::new(body).solve(graph).unwrap().statistics(),
+            Nullness::new(body).solve(graph).unwrap().statistics(),
+            RuntimeTypes::new(scene, body).solve(graph).unwrap().statistics(),
         ];
         let visits = statistics.map(|it| it.visits / body.unit_count() as u64);
         assert!(visits.iter().all(|&it| it < 6), "{name}: {visits:?}");
