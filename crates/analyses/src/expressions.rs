@@ -40,9 +40,9 @@ pub struct Expressions<'b> {
 }
 
 /// A part of the heap: all of it, the elements of one kind of array, or a field.
-type Region = u32;
+pub(crate) type Region = u32;
 
-const HEAP: Region = 0;
+pub(crate) const HEAP: Region = 0;
 const FIRST_ARRAY: Region = 1;
 const FIRST_FIELD: Region = 9;
 
@@ -72,7 +72,7 @@ impl Fact for Key<'_> {
 impl<'b> Expressions<'b> {
     /// Finds the expressions of a body.
     pub fn new(scene: &Scene, body: &'b Body) -> Self {
-        let mut regions = Regions { scene, body, fields: HashMap::new() };
+        let mut regions = Regions::new(scene, body);
         let table = FactTable::new(body, |unit| match body.stmt(unit) {
             Stmt::Assign(_, Value::Load(place)) => {
                 regions.locate(place).map(|(place, region)| Key(place.into(), Some(region)))
@@ -172,19 +172,23 @@ impl<'b> Expressions<'b> {
 }
 
 /// Numbers the regions that a body touches.
-struct Regions<'a> {
+pub(crate) struct Regions<'a> {
     scene: &'a Scene,
     body: &'a Body,
     fields: HashMap<FieldSignature, Region>,
 }
 
-impl Regions<'_> {
-    fn count(&self) -> usize {
+impl<'a> Regions<'a> {
+    pub(crate) fn new(scene: &'a Scene, body: &'a Body) -> Self {
+        Self { scene, body, fields: HashMap::new() }
+    }
+
+    pub(crate) fn count(&self) -> usize {
         FIRST_FIELD as usize + self.fields.len()
     }
 
     /// A place with its field resolved, and its region; `None` if it may be volatile.
-    fn locate(&mut self, place: Place) -> Option<(Place, Region)> {
+    pub(crate) fn locate(&mut self, place: Place) -> Option<(Place, Region)> {
         match place {
             Place::StaticField(field) => {
                 self.field(field).map(|it| (Place::StaticField(it.0), it.1))
