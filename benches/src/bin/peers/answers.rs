@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::facts::{GraphFacts, MethodFacts, SetSequence, SootGraph};
 use crate::harness::{Corpus, json_lines};
 use crate::tally::Tally;
-use crate::{chains, front_end};
+use crate::{chains, dominators, front_end, ssa};
 
 pub fn check(corpus: &Corpus<'_>) -> Result<()> {
     let scene = corpus.soots_jimple()?;
@@ -27,7 +27,7 @@ pub fn check(corpus: &Corpus<'_>) -> Result<()> {
         .par_bridge()
         .try_fold(Tally::default, check_line)
         .try_reduce(Tally::default, |left, right| Ok(left.merge(right)))?;
-    tally.merge(front_end::check_scene(&scene)).finish()
+    tally.merge(front_end::check_scene(&scene)).merge(ssa::check(&scene)).finish()
 }
 
 /// One method, with what Soot says of it.
@@ -66,6 +66,7 @@ impl Comparison<'_> {
                 facts.reaching_visits,
             );
         }
+        dominators::compare(self, tally);
         chains::compare(self, tally)
     }
 

@@ -15,6 +15,8 @@ pub struct MethodFacts {
     pub locals: Vec<String>,
     pub brief: GraphFacts,
     pub exceptional: GraphFacts,
+    pub dominators: Vec<Option<usize>>,
+    pub post_dominators: Vec<Option<usize>>,
     pub local_definitions: Vec<BTreeMap<String, Vec<usize>>>,
 }
 

@@ -2,11 +2,13 @@
 
 mod answers;
 mod chains;
+mod dominators;
 mod effects;
 mod facts;
 mod front_end;
 mod harness;
 mod process;
+mod ssa;
 mod table;
 mod tally;
 mod warm;
@@ -32,6 +34,8 @@ enum Job {
     Answers,
     /// Lift, validate, print and parse every method.
     FrontEnd,
+    /// Take every method that we lift into SSA form and out.
+    Ssa,
     /// Compare the calls, accesses and allocations that we lift with those that ASM reads.
     Effects,
     /// Time analyses and the parser, warm and on one thread, beside Soot's.
@@ -49,6 +53,7 @@ fn main() -> Result<()> {
         match arguments.job {
             Job::Answers => answers::check(&corpus),
             Job::FrontEnd => front_end::check(&corpus),
+            Job::Ssa => ssa::check(&corpus.lifted()?).finish(),
             Job::Effects => effects::check(&corpus),
             Job::Time => warm::compare(&corpus),
             Job::Process => process::compare(&corpus),

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use flowthrough::jimple;
 use flowthrough::prelude::*;
+use flowthrough::ssa::{Placement, into_ssa};
 use flowthrough_benches::jobs;
 use serde::Deserialize;
 
@@ -41,6 +42,12 @@ const ROWS: &[(&str, &str, Job)] = &[
     ("Use-def chains (`SimpleLocalDefs`)", "local_definitions", |_, graph| jobs::use_def(graph)),
     ("Use-def chains, read", "local_definitions_read", |_, graph| jobs::use_def_and_read(graph)),
     ("Both chains (and `SimpleLocalUses`)", "local_uses", |_, graph| jobs::def_use(graph)),
+    ("Dominators", "dominators", |_, graph| black_box(Dominators::new(graph)).roots().count()),
+    ("SSA form, with a copy of the body and its graph", "shimple", |scene, graph| {
+        let mut body = graph.body().clone();
+        into_ssa(scene, &mut body, Placement::Pruned).expect("it has no phis");
+        body.unit_count()
+    }),
 ];
 
 #[derive(Deserialize)]
