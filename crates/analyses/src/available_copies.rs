@@ -61,6 +61,14 @@ impl<'b> AvailableCopies<'b> {
         self.table.get(copy).0
     }
 
+    /// The members of a set.
+    pub fn members(
+        &self,
+        set: &ToppedSet<SharedSet<LocalCopy>>,
+    ) -> impl Iterator<Item = LocalCopy> {
+        self.table.members(set)
+    }
+
     /// The local of which `local` is a copy, in a set of available copies.
     pub fn source_of(
         &self,

@@ -141,8 +141,7 @@ impl<'b> Expressions<'b> {
 
     /// The members of a set.
     pub fn members(&self, set: &ExpressionSet) -> impl Iterator<Item = Expression> {
-        let unlisted = set.excluded().map(|_| self.iter().filter(|&it| set.contains(it)));
-        set.members().into_iter().flat_map(FlowSet::iter).chain(unlisted.into_iter().flatten())
+        self.table.members(set)
     }
 
     /// Whether an expression reads a field or an array element.

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use flowthrough_core::DenseId;
-use flowthrough_core::flow::{FlowSet, SharedSet};
+use flowthrough_core::flow::{FlowSet, SharedSet, ToppedSet};
 use flowthrough_core::ir::{Body, Local, Unit};
 use foldhash::{HashMap, HashMapExt};
 
@@ -108,6 +108,12 @@ impl<Id: DenseId + Debug, F: Fact> FactTable<Id, F> {
 
     pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = Id> + use<Id, F> {
         (0..self.facts.len()).map(Id::from_index)
+    }
+
+    /// The facts of a set, which may be all but some.
+    pub(crate) fn members(&self, set: &ToppedSet<SharedSet<Id>>) -> impl Iterator<Item = Id> {
+        let unlisted = set.excluded().map(|_| self.ids().filter(|&it| set.contains(it)));
+        set.members().into_iter().flat_map(FlowSet::iter).chain(unlisted.into_iter().flatten())
     }
 
     /// A fact, with the first unit that states it.
