@@ -21,6 +21,7 @@ const MAX_NESTING: usize = 200;
 /// Each unit has its line as its position, and its label as its [`Body::source_label`].
 pub fn parse(scene: &Scene, class_name: &str, text: &str) -> Result<Class, ParseError> {
     let mut class = Class::new(scene.class_name(class_name));
+    class.superclass = None;
     for body in parse_functions(scene, class_name, text)? {
         let mut method = Method::new(body.signature(), Modifiers::STATIC);
         method.set_body(body);
