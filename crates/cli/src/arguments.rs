@@ -8,6 +8,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::commands::analyze::Analyze;
 use crate::commands::cfg::Cfg;
+use crate::commands::explain::Explain;
 use crate::commands::ir::Ir;
 use crate::selection::{ClassPattern, MethodPattern};
 
@@ -22,6 +23,7 @@ Examples:
   flowthrough cfg notes.3ac --blocks
   flowthrough analyze live-variables app.jar --method Parser.next
   flowthrough analyze reaching-definitions notes.3ac --trace
+  flowthrough explain live-variables notes.3ac --unit 2 --fact x
 
 The exit status is 0 on success, 1 if any input or method failed, and 2 for bad usage."
 )]
@@ -36,6 +38,7 @@ pub(crate) enum Action {
     Cfg(Cfg),
     #[command(alias = "analyse")]
     Analyze(Analyze),
+    Explain(Explain),
 }
 
 #[derive(Args)]

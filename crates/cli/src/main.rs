@@ -27,6 +27,7 @@ fn main() -> ExitCode {
             io::stdout().write_all(commands::analyze::list().as_bytes()).map(|()| true)
         }
         Action::Analyze(analyze) => run::run(&analyze.checked(), &analyze.common),
+        Action::Explain(explain) => run::run(&explain, &explain.common),
     };
     match succeeded {
         Ok(true) => ExitCode::SUCCESS,

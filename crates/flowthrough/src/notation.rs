@@ -53,6 +53,22 @@ impl<'a> Notation<'a> {
         Self { printer, ..self }
     }
 
+    pub(crate) fn body(&self) -> &'a Body {
+        self.body
+    }
+
+    /// Names a unit in a sentence, by its index, its statement and its line if that is known.
+    pub fn place(&self, unit: Unit) -> String {
+        let mut text = format!("unit {} `", self.body.index_of(unit));
+        self.write_stmt(&mut text, unit);
+        text.push('`');
+        self.body
+            .position(unit)
+            .line
+            .inspect(|line| append(&mut text, format_args!(" (line {line})")));
+        text
+    }
+
     /// Appends a unit's statement, on one line and without its label.
     pub fn write_stmt(&self, out: &mut String, unit: Unit) {
         match &self.printer {

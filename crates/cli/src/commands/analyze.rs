@@ -1,5 +1,6 @@
 //! `flowthrough analyze`
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::io;
 
@@ -14,7 +15,7 @@ use flowthrough::{Loaded, Notation};
 
 use super::findings::Findings;
 use super::graphs::{Format, Graphs};
-use super::{Command, Done, Piece, body_of};
+use super::{Command, Done, Piece, body_of, in_ssa_if};
 use crate::arguments::{Common, refuse};
 use crate::output::Output;
 
@@ -64,9 +65,11 @@ pub(crate) struct Analyze {
 type Names = Box<[&'static Analysis]>;
 
 fn names(list: &str) -> Result<Names, String> {
-    let found = list.split(',').map(|name| catalog::find(name.trim()));
-    found
-        .collect::<Result<_, _>>()
+    list.split(',').map(named).collect()
+}
+
+pub(super) fn named(name: &str) -> Result<&'static Analysis, String> {
+    catalog::find(name.trim())
         .map_err(|error| format!("{error}\n\n`flowthrough analyze --list` shows them all."))
 }
 
@@ -133,14 +136,17 @@ impl Solver<'_> {
                         }
                     }
                 }
-                Outcome::Findings(_) if common.summary => Ok(()),
-                Outcome::Findings(findings) => {
-                    let analysis = analysis.name();
-                    Findings { scene, graph, analysis, findings }.write(&mut piece.text, graphs);
+                Outcome::Findings { findings, statistics } => {
+                    piece.tally.solver += statistics;
+                    if !common.summary {
+                        let analysis = analysis.name();
+                        Findings { scene, graph, analysis, findings }
+                            .write(&mut piece.text, graphs);
+                    }
                     Ok(())
                 }
             });
-            if let Err(error) = shown.flatten() {
+            if let Err(error) = shown.and_then(|shown| Ok(shown?)) {
                 let method = scene.display(graph.body().signature());
                 errors.push(format!("{method}: {}: {error}", analysis.name()));
             }
@@ -181,7 +187,10 @@ impl Command for Solver<'_> {
         let body = body_of(scene, method, &mut piece.tally)?;
         let mut errors = Vec::new();
         let analyses = analyses.as_deref().unwrap_or_default();
-        self.analyze(scene, &graphs.build(scene, &body), analyses, piece, &mut errors);
+        for group in analyses.chunk_by(|one, other| one.needs_ssa() == other.needs_ssa()) {
+            let body = in_ssa_if(group[0].needs_ssa(), scene, Cow::Borrowed(&body))?;
+            self.analyze(scene, &graphs.kind.build(scene, &body), group, piece, &mut errors);
+        }
         if errors.is_empty() { Ok(()) } else { Err(errors.join("\n").into()) }
     }
 }

@@ -34,7 +34,7 @@ impl Command for Cfg {
 
     fn method(&self, scene: &Scene, _: &Class, method: &Method, piece: &mut Piece) -> Done {
         let body = body_of(scene, method, &mut piece.tally)?;
-        let graph = self.graphs.build(scene, &body);
+        let graph = self.graphs.kind.build(scene, &body);
         if self.common.summary {
             black_box((&graph, self.graphs.blocks.then(|| BlockGraph::new(&graph))));
             return Ok(());

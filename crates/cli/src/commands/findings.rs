@@ -10,6 +10,10 @@ use flowthrough::ir::Scene;
 use serde_json::Value as Json;
 
 use super::graphs::{Format, Graphs};
+use crate::output::printable;
+
+/// A longer remark pushes its own statement along, and no other.
+const WIDEST_REMARK: usize = 40;
 
 pub(super) struct Findings<'a> {
     pub(super) scene: &'a Scene,
@@ -42,12 +46,17 @@ impl Findings<'_> {
     }
 
     fn write_text(&self, out: &mut String) {
-        let method = self.method().replace(char::is_control, "\u{fffd}");
-        _ = writeln!(out, "{method}: {}", self.analysis);
+        _ = writeln!(out, "{}: {}", printable(&self.method()), self.analysis);
         let digits = self.graph.body().unit_count().saturating_sub(1).to_string().len();
-        let width = self.findings.iter().map(|it| it.remark.len()).max().unwrap_or(0);
+        let width = self
+            .findings
+            .iter()
+            .map(|it| it.remark.len())
+            .filter(|&it| it <= WIDEST_REMARK)
+            .max()
+            .unwrap_or(0);
         for (index, text, remark) in self.rows() {
-            _ = writeln!(out, "  {index:digits$}  {remark:width$}  {text}");
+            _ = writeln!(out, "  {index:digits$}  {:width$}  {text}", printable(remark));
         }
         out.push_str(if self.findings.is_empty() { "  nothing found\n\n" } else { "\n" });
     }

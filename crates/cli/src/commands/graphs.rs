@@ -19,6 +19,12 @@ pub(super) struct Graphs {
     #[arg(long)]
     pub(super) blocks: bool,
 
+    #[command(flatten)]
+    pub(super) kind: GraphKind,
+}
+
+#[derive(Args)]
+pub(super) struct GraphKind {
     /// Whether exceptions are edges [default: exceptional, but brief for textbook code]
     #[arg(long, value_name = "KIND")]
     graph: Option<Kind>,
@@ -52,14 +58,16 @@ impl Format {
     }
 }
 
-impl Graphs {
+impl GraphKind {
     pub(super) fn build<'b>(&self, scene: &Scene, body: &'b Body) -> UnitGraph<'b> {
         match (self.graph, body.dialect()) {
             (Some(Kind::Brief), _) | (None, Dialect::Textbook) => UnitGraph::brief(body),
             _ => UnitGraph::exceptional(scene, body),
         }
     }
+}
 
+impl Graphs {
     pub(super) fn listing<'g>(&self, scene: &Scene, graph: &'g UnitGraph<'_>) -> Listing<'g> {
         match self.blocks || self.format == Format::Html {
             true => Notation::block_listing(scene, graph),

@@ -12,7 +12,7 @@ use flowthrough::jvm::baf::BafBody;
 use flowthrough::transform::grimp::Grimp;
 use flowthrough::{Loaded, tac};
 
-use super::{Command, Done, Piece, body_of};
+use super::{Command, Done, Piece, in_ssa_if};
 use crate::arguments::Common;
 use crate::output::{Folder, Output, Stream};
 use crate::tally::Tally;
@@ -43,6 +43,8 @@ enum Form {
     Baf,
     /// Three-address code; textbook code keeps its own notation
     Jimple,
+    /// Static single assignment form
+    Shimple,
     /// Jimple with nested expressions
     Grimp,
 }
@@ -52,6 +54,7 @@ impl Form {
         match self {
             Self::Baf => "baf",
             Self::Jimple => "jimple",
+            Self::Shimple => "shimple",
             Self::Grimp => "grimp",
         }
     }
@@ -73,7 +76,9 @@ impl Ir {
             out.into_iter().for_each(|out| _ = write!(out, "{}", body.display(scene)));
             return Ok(());
         }
-        let body = body_of(scene, method, tally)?;
+        let body =
+            in_ssa_if(matches!(self.form, Form::Shimple), scene, method.transient_body(scene)?)?;
+        tally.units += body.unit_count();
         match (self.form, body.dialect(), out) {
             (Form::Grimp, Dialect::Textbook, _) => {
                 let cause = "textbook code has no Grimp form";

@@ -2,6 +2,7 @@
 
 pub(crate) mod analyze;
 pub(crate) mod cfg;
+pub(crate) mod explain;
 mod findings;
 mod graphs;
 pub(crate) mod ir;
@@ -12,6 +13,7 @@ use std::io;
 
 use flowthrough::Loaded;
 use flowthrough::ir::{Body, BodyError, Class, ClassName, Method, Scene};
+use flowthrough::ssa::{Placement, into_ssa};
 
 use crate::output::Output;
 use crate::tally::Tally;
@@ -59,4 +61,16 @@ fn body_of<'m>(
     tally: &mut Tally,
 ) -> Result<Cow<'m, Body>, BodyError> {
     method.transient_body(scene).inspect(|body| tally.units += body.unit_count())
+}
+
+fn in_ssa_if<'b>(
+    is_wanted: bool,
+    scene: &Scene,
+    mut body: Cow<'b, Body>,
+) -> Result<Cow<'b, Body>, BodyError> {
+    if is_wanted && let Err(invalid) = into_ssa(scene, body.to_mut(), Placement::Pruned) {
+        let causes: Vec<_> = invalid.violations.iter().map(ToString::to_string).collect();
+        return Err(BodyError::new(scene, body.signature(), None, causes.join("; ")));
+    }
+    Ok(body)
 }

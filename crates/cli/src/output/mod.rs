@@ -60,10 +60,13 @@ impl Output for Stream {
     }
 }
 
-/// Writes to standard error. Names from the input cannot command the terminal.
+/// Writes to standard error.
 pub(crate) fn diagnose(severity: &str, message: impl Display) {
-    let is_command = |it: char| it.is_control() && !matches!(it, '\n' | '\t');
-    let line = format!("{severity}: {message}\n").replace(is_command, "\u{fffd}");
     // There is nowhere left to say that this failed.
-    _ = io::stderr().write_all(line.as_bytes());
+    _ = io::stderr().write_all(printable(&format!("{severity}: {message}\n")).as_bytes());
+}
+
+/// Text in which names from the input cannot command the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "\u{fffd}")
 }

@@ -21,9 +21,13 @@
 //! ```
 
 mod entries;
+mod question;
 mod task;
+mod writer;
 
-use self::task::Task;
+pub use self::question::{Answer, Question};
+use self::task::{Done, Goal, Task};
+use crate::analyses::NotInSsaForm;
 use crate::cfg::UnitGraph;
 use crate::flow::{Options, SolveError, Statistics};
 use crate::ir::{Scene, Unit};
@@ -62,12 +66,28 @@ pub struct UnknownAnalysis {
     pub suggestion: Option<&'static str>,
 }
 
+/// Why an analysis gave no outcome or answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AnalysisError {
+    /// It reached no fixed point.
+    #[error(transparent)]
+    Solve(#[from] SolveError),
+    /// It [needs SSA form](Analysis::needs_ssa), and the body is not in it.
+    #[error(transparent)]
+    NotInSsaForm(#[from] NotInSsaForm),
+    /// It was asked to explain a fact, but has findings instead of flows.
+    #[error("it has findings, and no facts to explain")]
+    HasNoFlows,
+}
+
 /// A stock analysis.
 #[derive(Clone, Copy, Debug)]
 pub struct Analysis {
     name: &'static str,
     description: &'static str,
-    run: fn(Task<'_>) -> Result<(), SolveError>,
+    needs_ssa: bool,
+    run: fn(Task<'_>) -> Done,
 }
 
 /// What an analysis found. It borrows the analysis, so it is handed to a function.
@@ -82,8 +102,13 @@ pub enum Outcome<'a> {
         /// Where textbooks show the facts as a bit vector, its facts from the left.
         bits: Option<&'a [String]>,
     },
-    /// Remarks on some of the units, in the order of the body.
-    Findings(&'a [Finding]),
+    /// Remarks on some of the units.
+    Findings {
+        /// The remarks, in the order of the body.
+        findings: &'a [Finding],
+        /// What the solve cost, as far as the analysis tells.
+        statistics: Statistics,
+    },
 }
 
 /// What an analysis has to say of one unit.
@@ -96,6 +121,14 @@ pub struct Finding {
 }
 
 impl Analysis {
+    const fn new(name: &'static str, description: &'static str, run: fn(Task<'_>) -> Done) -> Self {
+        Self { name, description, needs_ssa: false, run }
+    }
+
+    const fn on_ssa(self) -> Self {
+        Self { needs_ssa: true, ..self }
+    }
+
     /// Its name, such as `live-variables`.
     pub fn name(&self) -> &'static str {
         self.name
@@ -106,6 +139,11 @@ impl Analysis {
         self.description
     }
 
+    /// Whether its body must have been through [`into_ssa`](crate::ssa::into_ssa).
+    pub fn needs_ssa(&self) -> bool {
+        self.needs_ssa
+    }
+
     /// Solves it on a graph, and returns what `read` makes of the outcome.
     pub fn solve<T>(
         &self,
@@ -113,10 +151,37 @@ impl Analysis {
         graph: &UnitGraph<'_>,
         options: &Options,
         read: impl FnOnce(Outcome<'_>) -> T,
-    ) -> Result<T, SolveError> {
-        let (mut read, mut answer) = (Some(read), None);
-        let deliver = &mut |outcome: Outcome<'_>| answer = read.take().map(|read| read(outcome));
-        (self.run)(Task::new(self.name, scene, graph, options, deliver))?;
-        Ok(answer.expect("a task ends in an outcome or an error"))
+    ) -> Result<T, AnalysisError> {
+        let (mut read, mut value) = (Some(read), None);
+        let show = &mut |outcome: Outcome<'_>| value = read.take().map(|read| read(outcome));
+        (self.run)(Task::new(self.name, scene, graph, options, Goal::Show(show)))?;
+        Ok(value.expect("a task ends in an outcome or an error"))
+    }
+
+    /// Solves it on a graph, and says why a fact holds at a unit or why it does not.
+    ///
+    /// ```
+    /// use flowthrough::catalog::{self, Question};
+    /// use flowthrough::prelude::{Options, Scene, UnitGraph};
+    ///
+    /// let scene = Scene::new();
+    /// let body = flowthrough::tac::parse_body(&scene, "x = 1; y = 2; return x")?;
+    /// let question = Question { unit: body.unit_at(1), is_after: false, fact: "x" };
+    /// let analysis = catalog::find("live-variables")?;
+    /// let answer = analysis.explain(&scene, &UnitGraph::brief(&body), &Options::new(), question)?;
+    /// assert!(answer.text.starts_with("holds, because of unit 2 `return x`"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn explain(
+        &self,
+        scene: &Scene,
+        graph: &UnitGraph<'_>,
+        options: &Options,
+        question: Question<'_>,
+    ) -> Result<Answer, AnalysisError> {
+        let mut answer = None;
+        let goal = Goal::Explain(question, &mut answer);
+        (self.run)(Task::new(self.name, scene, graph, options, goal))?;
+        answer.ok_or(AnalysisError::HasNoFlows)
     }
 }
