@@ -148,13 +148,13 @@ impl<K: DenseId, V: Lattice> Environment<K, V> {
     /// where one is bottom, the other is kept.
     #[inline]
     pub fn join_with(&mut self, other: &Self, join: impl FnMut(K, &mut V, &V)) {
-        self.combine(other, Unmatched::KeepBoth, join);
+        self.combine(other, Unmatched::Kept, join);
     }
 
     /// As [`join_with`](Self::join_with), for a meet: where one value is bottom, so is the result.
     #[inline]
     pub fn meet_with(&mut self, other: &Self, meet: impl FnMut(K, &mut V, &V)) {
-        self.combine(other, Unmatched::KeepNeither, meet);
+        self.combine(other, Unmatched::Dropped, meet);
     }
 
     #[inline]
@@ -233,7 +233,7 @@ impl<K: DenseId + Debug, V: Lattice> Lattice for Environment<K, V> {
 
     #[inline]
     fn narrow(&mut self, previous: &Self) {
-        self.combine(previous, Unmatched::KeepOurs, |_, next, previous| next.narrow(previous));
+        self.combine(previous, Unmatched::KeptIfOurs, |_, next, previous| next.narrow(previous));
     }
 }
 

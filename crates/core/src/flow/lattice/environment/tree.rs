@@ -15,9 +15,9 @@ const FAN_OUT: usize = 1 << DIGIT_BITS;
 /// What becomes of a value whose key is at bottom in the other map.
 #[derive(Clone, Copy)]
 pub(super) enum Unmatched {
-    KeepBoth,
-    KeepOurs,
-    KeepNeither,
+    Kept,
+    KeptIfOurs,
+    Dropped,
 }
 
 impl Unmatched {
@@ -25,9 +25,9 @@ impl Unmatched {
     #[inline]
     pub(super) fn takes_theirs(self, theirs_is_bottom: bool) -> bool {
         match self {
-            Self::KeepBoth => !theirs_is_bottom,
-            Self::KeepOurs => false,
-            Self::KeepNeither => theirs_is_bottom,
+            Self::Kept => !theirs_is_bottom,
+            Self::KeptIfOurs => false,
+            Self::Dropped => theirs_is_bottom,
         }
     }
 }
