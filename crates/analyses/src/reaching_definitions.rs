@@ -7,12 +7,11 @@
 //!
 //! Definitions are numbered local by local, so a kill clears one range of bits.
 
-use std::marker::PhantomData;
 use std::ops::Range;
 
 use flowthrough_core::DenseId;
 use flowthrough_core::flow::{BitSet, ExceptionPolicy, FlowSet, ForwardFlowAnalysis};
-use flowthrough_core::ir::{Body, Local, Unit};
+use flowthrough_core::ir::{Body, Local, Numbering, Unit};
 use smallvec::SmallVec;
 
 /// A unit that assigns a local, as [`ReachingDefinitions`] numbers it.
@@ -47,17 +46,20 @@ impl DenseId for Definition {
 /// ```
 #[derive(Clone, Debug)]
 pub struct ReachingDefinitions<'b> {
-    body: PhantomData<&'b Body>,
+    numbering: Numbering<'b>,
     /// From position 1, each local's first definition; then the number of definitions.
-    starts: Vec<u32>,
+    starts: Starts,
     /// By definition.
-    units: Vec<Unit>,
-    /// By unit id.
+    units: Units,
+    /// In the order of the body.
     effects: Vec<Effect>,
 }
 
+type Starts = SmallVec<[u32; 16]>;
+type Units = SmallVec<[Unit; 16]>;
+
 /// What a unit does to the set. One that assigns nothing kills an empty range.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 struct Effect {
     killed: Range<u32>,
     generated: u32,
@@ -75,28 +77,29 @@ impl<'b> ReachingDefinitions<'b> {
         // Units that assign nothing are counted in slot 0, which spares a branch that is as often
         // taken as not.
         let slot = |unit| body.defined_local(unit).map_or(0, |local| local.index() + 1);
-        let mut starts = vec![0; body.local_count() + 2];
-        body.units().for_each(|unit| starts[slot(unit)] += 1);
+        let mut starts = Starts::from_elem(0, body.local_count() + 2);
+        let counts = starts.as_mut_slice();
+        body.units().for_each(|unit| counts[slot(unit)] += 1);
         let mut count = 0;
-        starts[0] = 0;
-        for (local, start) in body.locals().zip(&mut starts[1..]) {
+        counts[0] = 0;
+        for (local, start) in body.locals().zip(&mut counts[1..]) {
             count += std::mem::replace(start, count) * u32::from(is_wanted(local));
         }
-        starts[body.local_count() + 1] = count;
-        let mut next = SmallVec::<[u32; 64]>::from_slice(&starts);
-        let next = next.as_mut_slice();
-        let mut units = vec![Unit::from_index(0); count as usize + 1];
-        let mut effects = vec![Effect::default(); body.unit_id_bound()];
-        for unit in body.units() {
+        counts[body.local_count() + 1] = count;
+        let mut next = Starts::from_slice(&starts);
+        let mut units = Units::from_elem(Unit::from_index(0), count as usize);
+        let (firsts, next, numbered) =
+            (starts.as_slice(), next.as_mut_slice(), units.as_mut_slice());
+        let mut effects = vec![Effect { killed: 0..0, generated: 0 }; body.unit_count()];
+        for (unit, effect) in body.units().zip(&mut effects) {
             let slot = slot(unit);
-            let killed = starts[slot]..starts[slot + 1];
-            let generated = if killed.is_empty() { count } else { next[slot] };
-            next[slot] += 1;
-            (units[generated as usize], effects[unit.index()]) =
-                (unit, Effect { killed, generated });
+            let (killed, generated) = (firsts[slot]..firsts[slot + 1], next[slot]);
+            if !killed.is_empty() {
+                (numbered[generated as usize], next[slot]) = (unit, generated + 1);
+                *effect = Effect { killed, generated };
+            }
         }
-        units.pop();
-        Self { body: PhantomData, starts, units, effects }
+        Self { numbering: body.numbering(), starts, units, effects }
     }
 
     /// The unit of a definition.
@@ -108,7 +111,7 @@ impl<'b> ReachingDefinitions<'b> {
     /// The definition that a unit is, if it is one.
     #[inline]
     pub fn definition(&self, unit: Unit) -> Option<Definition> {
-        let effect = &self.effects[unit.index()];
+        let effect = &self.effects[self.numbering.index_of(unit)];
         (!effect.killed.is_empty()).then_some(Definition(effect.generated))
     }
 
@@ -161,7 +164,7 @@ impl ForwardFlowAnalysis for ReachingDefinitions<'_> {
 
     #[inline]
     fn flow_through(&self, reaching: &mut Self::Flow, unit: Unit) {
-        let Effect { killed, generated } = &self.effects[unit.index()];
+        let Effect { killed, generated } = &self.effects[self.numbering.index_of(unit)];
         if !killed.is_empty() {
             reaching.remove_range(killed.start as usize..killed.end as usize);
             reaching.insert(Definition(*generated));

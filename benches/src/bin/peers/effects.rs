@@ -14,7 +14,7 @@ struct MethodEffects {
     class: String,
     name: String,
     descriptor: String,
-    effects: BTreeSet<Effect>,
+    effects: Vec<Effect>,
 }
 
 #[derive(Debug, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +33,7 @@ pub fn check(corpus: &Corpus<'_>) -> Result<()> {
     let mut tally = Tally::default();
     for line in json_lines(&corpus.effects()?)? {
         let MethodEffects { class, name, descriptor, effects } = line?;
+        let effects: BTreeSet<_> = effects.into_iter().map(with_object_for_arrays).collect();
         let place = format!("{class}.{name}{descriptor}");
         let methods = &scene.class(scene.class_name(&class.replace('/', "."))).methods;
         let is_it = |it: &&Method| {
@@ -51,6 +52,14 @@ pub fn check(corpus: &Corpus<'_>) -> Result<()> {
         tally.add("effects", effects.len());
     }
     tally.finish()
+}
+
+/// An array has only `Object`'s methods, and we name them so.
+fn with_object_for_arrays(effect: Effect) -> Effect {
+    match effect.owner.starts_with('[') {
+        true => Effect { owner: "java/lang/Object".to_owned(), ..effect },
+        false => effect,
+    }
 }
 
 fn effect(scene: &Scene, body: &Body, unit: Unit) -> Option<Effect> {

@@ -3,6 +3,10 @@
 /// Is told each step of a solve; pass one to [`solve`](super::solve) or
 /// [`observe`](super::observe). `()` watches nothing, and compiles to nothing.
 pub trait Observer<Node, Flow> {
+    /// Whether it looks at all. If not, the solver carries no fact through a block that leads
+    /// nowhere: no stored fact depends on it, and reading the result replays it in any case.
+    const IS_WATCHING: bool = true;
+
     /// The solver starts on a block. The facts at its nodes follow, in the direction of the
     /// analysis, up to the end of the block or to an infeasible edge.
     #[inline]
@@ -23,7 +27,9 @@ pub trait Observer<Node, Flow> {
     }
 }
 
-impl<Node, Flow> Observer<Node, Flow> for () {}
+impl<Node, Flow> Observer<Node, Flow> for () {
+    const IS_WATCHING: bool = false;
+}
 
 /// One visit to a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use std::ops::AddAssign;
 pub struct Statistics {
     /// Sweeps through the visiting order: one, and one more each time that the solver goes back.
     pub passes: u64,
-    /// Nodes that a fact was carried across.
+    /// Nodes of the blocks that the solver took up, once for each time that it did.
     pub visits: u64,
     /// Times that two different facts met at a join and were merged.
     pub merges: u64,

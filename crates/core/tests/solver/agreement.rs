@@ -177,7 +177,9 @@ proptest! {
         let visited = || trace.steps.iter().flat_map(|step| &step.nodes);
         visited().for_each(|flows| last_seen[flows.node] = Some((flows.input, flows.output)));
         prop_assert_eq!(last_seen, read(&result));
-        prop_assert_eq!(visited().count() as u64, result.statistics().visits);
+        let taken_up = trace.steps.iter().map(|step| step.visit.last + 1 - step.visit.first);
+        prop_assert_eq!(taken_up.sum::<usize>() as u64, result.statistics().visits);
+        prop_assert_eq!(Branching(masks).solve(&graph).unwrap().statistics(), result.statistics());
         let (hottest, visits) = result.hottest_nodes(1)[0];
         let count = |node| visited().filter(|flows| flows.node == node).count() as u32;
         prop_assert_eq!((count(hottest), graph.nodes().map(count).max()), (visits, Some(visits)));

@@ -93,10 +93,13 @@ impl<Fact> Inputs<Fact> {
         self.normal[segment.index()].visits
     }
 
+    /// Counts a visit to a segment and gives its two inputs, if a fact has reached it.
     #[inline]
-    pub(super) fn count_visit(&mut self, segment: Segment) {
-        let visits = &mut self.normal[segment.index()].visits;
+    pub(super) fn take_up(&mut self, segment: Segment) -> Option<(&Fact, Option<&Fact>)> {
+        let Input { fact, visits, .. } = &mut self.normal[segment.index()];
+        let fact = fact.as_ref()?;
         *visits = visits.saturating_add(1);
+        Some((fact, self.from_handlers.get(segment.index()).and_then(|it| it.fact.as_ref())))
     }
 
     #[inline]

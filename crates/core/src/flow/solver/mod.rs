@@ -113,12 +113,18 @@ where
         if self.options.is_cancelled() {
             return Err(SolveError::Cancelled);
         }
-        let Some(input) = self.inputs.fact(segment) else { return Ok(false) };
+        let skeleton = self.transfer.skeleton;
+        let Some((input, handlers)) = self.inputs.take_up(segment) else { return Ok(false) };
+        self.statistics.visits += skeleton.nodes(segment).len() as u64;
+        let leads_nowhere = match Self::IS_FORWARD {
+            true => skeleton.outgoing(segment).is_empty(),
+            false => skeleton.incoming(segment).len() == 0,
+        };
+        if leads_nowhere && !O::IS_WATCHING && self.options.strategy != Strategy::RoundRobin {
+            return Ok(false);
+        }
         visitor.announce(segment, self.statistics.passes, phase);
-        let handlers = self.inputs.handlers_fact(segment);
-        let comes_out = visitor.carry(segment, input, handlers, &mut self.statistics.visits);
-        self.inputs.count_visit(segment);
-        Ok(comes_out)
+        Ok(visitor.carry(segment, input, handlers))
     }
 
     /// Merges a fact into an input, using it up. Returns whether the input changed.

@@ -51,7 +51,6 @@ where
         segment: Segment,
         input: &P::Fact,
         mut handlers: Option<&P::Fact>,
-        visits: &mut u64,
     ) -> bool {
         let Transfer { problem, graph, skeleton, .. } = *self.transfer;
         let nodes = skeleton.nodes(segment);
@@ -61,7 +60,6 @@ where
         };
         let throws = Self::IS_FORWARD && skeleton.throws_to_handler(segment);
         problem.assign(&mut self.fact, input);
-        *visits += nodes.len() as u64;
         loop {
             if throws && index == end {
                 problem.assign(&mut self.thrown, &self.fact);
@@ -73,7 +71,6 @@ where
                 break;
             }
             if !self.transfer.leave(&mut self.fact, index) {
-                *visits -= index.abs_diff(end) as u64;
                 return false;
             }
             index = if Self::IS_FORWARD { index + 1 } else { index - 1 };

@@ -196,7 +196,7 @@ impl Pending {
         self.words[word / 64] &= !(u64::from(is_emptied) << (word % 64));
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop_lowest(&mut self) -> Option<usize> {
         let group = self.words[..self.groups].iter().position(|&bits| bits != 0)?;
         let word = 64 * group + self.words[group].trailing_zeros() as usize;
