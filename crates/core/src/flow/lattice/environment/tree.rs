@@ -199,9 +199,10 @@ fn set<V: Lattice>(tree: &mut Tree<V>, height: usize, index: usize, value: V) {
     }
 }
 
-/// The combination of two trees. Whenever it equals one of them it is that one, so that it stays
+/// The combination of two trees. It is made of their nodes wherever it can be, so that they stay
 /// shared.
 enum Combined<V> {
+    /// The two are one tree.
     Both,
     Ours,
     Theirs,
@@ -209,16 +210,16 @@ enum Combined<V> {
 }
 
 impl<V: Lattice> Combined<V> {
+    /// Of two equal trees it takes theirs, which is the one that the solver compares it with next.
+    /// So a fact that is computed anew round a loop comes to share with the old one.
     fn of(is_ours: bool, is_theirs: bool, build: impl FnOnce() -> Node<V>) -> Self {
         match (is_ours, is_theirs) {
-            (true, true) => Self::Both,
+            (_, true) => Self::Theirs,
             (true, false) => Self::Ours,
-            (false, true) => Self::Theirs,
             (false, false) => Self::New(Some(build()).filter(|it| !it.is_empty()).map(Arc::new)),
         }
     }
 
-    /// Of two equal trees it takes theirs, which is the one that the solver compares it with next.
     fn into_tree(self, ours: &Tree<V>, theirs: &Tree<V>) -> Tree<V> {
         match self {
             Self::Ours => ours.clone(),
