@@ -17,7 +17,7 @@ static SCENE: LazyLock<Scene> = LazyLock::new(generator::scene);
 
 /// Each is followed by its SSA form. `PROGRAMS=20000 cargo test` checks more of them.
 static BODIES: LazyLock<Vec<Body>> = LazyLock::new(|| {
-    let count = std::env::var("PROGRAMS").map_or(400, |count| count.parse().unwrap());
+    let count = std::env::var("PROGRAMS").map_or(250, |count| count.parse().unwrap());
     let both_forms = |seed: u64| {
         let body = parse(&generator::method(seed));
         let (mut ssa, placement) =

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 /// By name, a piece of code that is repeated. `#` is the number of the repetition, and `^` the one
 /// before. Each repetition has its own `int t` and `Cell r`.
-pub const SHAPES: [(&str, &str); 9] = [
+pub const SHAPES: [(&str, &str); 10] = [
     ("one local in every expression", "x = x + #;"),
     ("constants that pile up", "t# = #; if n > # goto L#; x = t# + 1; L#: nop;"),
     ("expressions that pile up", "t# = n * #; x = x + t#; if x > 0 goto L#; y = t#; L#: nop;"),
@@ -17,6 +17,10 @@ pub const SHAPES: [(&str, &str); 9] = [
     ("one handler for all", "t# = #; r# = c; y = staticinvoke <Main: int g(int)>(t#);"),
     ("one join for all", "t# = #; x = n + #; if n == # goto End;"),
     ("a table to fill", "r# = new Cell; a[#] = #; t# = a[#];"),
+    (
+        "constants that a second trip loses",
+        "t# = y + #; r# = null; if n > # goto L#; x = n; L#: nop;",
+    ),
 ];
 
 /// The text of a method with about so many statements, all in one loop and under one trap.
@@ -31,6 +35,6 @@ pub fn method(piece: &str, statements: usize) -> String {
     for it in 1..=count {
         text += &piece.replace('#', &it.to_string()).replace('^', &(it - 1).to_string());
     }
-    text + "End: if x > y goto Start; return x; Handler: e := @caughtexception; return y;
+    text + "End: y = y + 1; if x > y goto Start; return x; Handler: e := @caughtexception; return y;
         catch java.lang.Throwable from Start to End with Handler; }"
 }
