@@ -75,7 +75,7 @@ impl Report<'_> {
         let mut ssa = body.clone();
         into_ssa(scene, &mut ssa, Placement::Pruned)?;
         let ssa_graph = UnitGraph::exceptional(scene, &ssa);
-        self.time("value-numbers", body, || ValueNumbering::new(&ssa_graph))?;
+        self.time("value-numbering", body, || ValueNumbering::new(&ssa_graph))?;
         let solve = || anyhow::Ok(SparseConstants::new(&ssa)?.solve(&ssa_graph)?);
         let sparse = self.time("sparse-constants", body, solve)?;
 

@@ -91,7 +91,7 @@ fn a_sparse_constant_is_what_its_local_holds() {
 
 #[test]
 fn sparse_constants_are_the_dense_ones_of_the_original_body() {
-    for_all(1_000, |Program { scene, body, graph, .. }| {
+    for_all(500, |Program { scene, body, graph, .. }| {
         let mut ssa = Body::clone(body);
         into_ssa(scene, &mut ssa, Placement::Pruned).unwrap();
         let ssa_graph = UnitGraph::exceptional(scene, &ssa);

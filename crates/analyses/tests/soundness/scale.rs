@@ -34,7 +34,7 @@ fn thousands_of_facts_reach_the_exit() {
         );
     }
     let copies = AvailableCopies::new(body).solve(graph).unwrap().flow_before(end).unwrap();
-    assert_eq!(copies.members().unwrap().len(), pieces + 1);
+    assert_eq!(copies.members().unwrap().len(), pieces + 2);
     let aliases = MustAlias::new(body).solve(graph).unwrap().flow_before(end).unwrap();
     assert_eq!(aliases.class_of(body.local_named("c").unwrap()).count(), pieces + 2);
 
@@ -46,7 +46,7 @@ fn thousands_of_facts_reach_the_exit() {
         known
             .iter()
             .map(|(_, constant)| constant)
-            .eq([Constant::Int(0), Constant::Int(7)].into_iter().chain(numbers))
+            .eq([Constant::Int(7)].into_iter().chain(numbers))
     );
 }
 

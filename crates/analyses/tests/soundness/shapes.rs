@@ -35,6 +35,6 @@ pub fn method(piece: &str, statements: usize) -> String {
     for it in 1..=count {
         text += &piece.replace('#', &it.to_string()).replace('^', &(it - 1).to_string());
     }
-    text + "End: y = y + 1; if x > y goto Start; return x; Handler: e := @caughtexception; return y;
+    text + "End: y = n; if x > y goto Start; return x; Handler: e := @caughtexception; return y;
         catch java.lang.Throwable from Start to End with Handler; }"
 }
