@@ -6,6 +6,7 @@ use anyhow::{Context, ensure};
 use clap::Parser;
 use flowthrough::laws;
 use flowthrough::prelude::*;
+use rayon::prelude::*;
 
 /// Checks the stock analyses on every method of a library.
 #[derive(Parser)]
@@ -19,16 +20,20 @@ struct Arguments {
 type Check = fn(&Scene, &Body) -> anyhow::Result<()>;
 
 const CHECKS: &[(&str, Check)] = &[
+    ("array-bounds", |scene, body| check(ArrayBounds::new(scene, body), scene, body)),
     ("available-copies", |scene, body| check(AvailableCopies::new(body), scene, body)),
     ("available-expressions", |scene, body| {
         check(AvailableExpressions::new(scene, body), scene, body)
     }),
     ("constants", |scene, body| check(Constants::new(body), scene, body)),
     ("definite-assignment", |scene, body| check(DefiniteAssignment::new(body), scene, body)),
+    ("intervals", |scene, body| check(Intervals::new(scene, body), scene, body)),
     ("live-variables", |scene, body| check(LiveVariables::new(body), scene, body)),
     ("must-alias", |scene, body| check(MustAlias::new(body), scene, body)),
+    ("nullness", |scene, body| check(Nullness::new(body), scene, body)),
     ("reaching-definitions", |scene, body| check(ReachingDefinitions::new(body), scene, body)),
     ("strong-liveness", |scene, body| check(StrongLiveness::new(scene, body), scene, body)),
+    ("types", |scene, body| check(RuntimeTypes::new(scene, body), scene, body)),
     ("very-busy-expressions", |scene, body| {
         check(VeryBusyExpressions::new(scene, body), scene, body)
     }),
@@ -59,7 +64,7 @@ fn main() -> anyhow::Result<()> {
     let is_wanted = |name: &str| analyses.is_empty() || analyses.iter().any(|it| it == name);
     for (name, check) in CHECKS.iter().filter(|(name, _)| is_wanted(name)) {
         let start = Instant::now();
-        let outcomes = bodies.iter().map(|(signature, body)| {
+        let outcomes = bodies.par_iter().map(|(signature, body)| {
             check(&scene, body).with_context(|| scene.display(*signature).to_string())
         });
         let errors: Vec<_> = outcomes.filter_map(Result::err).collect();

@@ -1,4 +1,27 @@
 //! Dataflow analysis after Soot's `FlowAnalysis`, on JVM programs or on a graph of your own.
+//!
+//! Take a body, make its graph, solve an analysis on it, and read the facts:
+//!
+//! ```
+//! use flowthrough::prelude::*;
+//!
+//! let scene = Scene::new();
+//! let body = flowthrough::tac::parse_body(&scene, "i = 0; while (i < n) { i = i + 1 } return i")?;
+//! let graph = UnitGraph::exceptional(&scene, &body);
+//! let live = LiveVariables::new(&body).solve(&graph)?;
+//! let at_entry = live.flow_before(body.unit_at(0)).unwrap();
+//! assert_eq!(at_entry.iter().map(|local| body.local_name(local)).collect::<Vec<_>>(), ["n"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Read a program | [`load`] for any input; [`jimple`] and [`tac`] for text; `jvm` for class files |
+//! | Look at it, build it or edit it | [`ir`], [`ssa`], [`transform`] |
+//! | Make a graph, or bring your own | [`cfg`](mod@cfg), [`graph`] |
+//! | Write an analysis, and choose how it converges | [`flow`]; `laws`, a feature, to test it |
+//! | Use a stock one | [`analyses`], or [`catalog`] to choose by name |
+//! | Show a graph, a result or a trace | [`view`] |
 
 pub mod catalog;
 mod loader;

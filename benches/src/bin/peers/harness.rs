@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use flowthrough::ir::Scene;
 use flowthrough::jimple;
-use flowthrough::jvm::ClassPath;
+use flowthrough::jvm::{ClassPath, find_jdk};
 use serde::de::DeserializeOwned;
 
 /// The built Maven module.
@@ -36,6 +36,7 @@ pub fn run(command: &mut Command) -> Result<String> {
 /// A program to work on.
 pub struct Corpus<'h> {
     harness: &'h Harness,
+    jdk: PathBuf,
     /// A path, or `jrt:MODULE`.
     pub input: PathBuf,
     pub library: PathBuf,
@@ -44,13 +45,18 @@ pub struct Corpus<'h> {
 }
 
 impl<'h> Corpus<'h> {
-    pub fn named(harness: &'h Harness, name: &str) -> Result<Self> {
+    pub fn named(harness: &'h Harness, name: &str, jdk: Option<PathBuf>) -> Result<Self> {
+        let jdk = jdk.or_else(find_jdk).context("there is no JDK")?;
         let corpora = harness.target.join("corpora");
         let fetched = corpora.join(format!("{name}.jar"));
         let folder = harness.target.join("exports").join(name.replace([':', '/', '\\'], "-"));
         fs::create_dir_all(&folder)?;
-        let input = if fetched.exists() { fetched } else { name.into() };
-        Ok(Self { harness, input, library: corpora.join("lib/failureaccess.jar"), folder })
+        let input = match name {
+"jdk" => jdk.join("lib/modules"),
+_ if fetched.exists() => fetched,
+_ => name.into(),
+};
+        Ok(Self { harness, jdk, input, library: corpora.join("lib/failureaccess.jar"), folder })
     }
 
     /// The command that runs a subcommand of Soot's harness, on a JVM with these options.
@@ -89,12 +95,12 @@ impl<'h> Corpus<'h> {
 
     /// The corpus as our own front end reads it.
     pub fn lifted(&self) -> Result<Scene> {
-        Ok(ClassPath::new().input(&self.input).library(&self.library).into_scene()?)
+        Ok(ClassPath::new().jdk(&self.jdk).input(&self.input).library(&self.library).into_scene()?)
     }
 
     /// The corpus as Soot printed it, over the JDK.
     pub fn soots_jimple(&self) -> Result<Scene> {
-        let mut scene = ClassPath::new().library(&self.library).into_scene()?;
+        let mut scene = ClassPath::new().jdk(&self.jdk).library(&self.library).into_scene()?;
         let entries = fs::read_dir(self.export()?.join("jimple"))?;
         let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
         files.sort();

@@ -1,7 +1,9 @@
 //! Checks and times Flowthrough against Soot. It needs Maven and JDK 17.
 
+mod analyses;
 mod answers;
 mod chains;
+mod dominators;
 mod dominators;
 mod effects;
 mod facts;
@@ -13,6 +15,8 @@ mod table;
 mod tally;
 mod warm;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
@@ -23,17 +27,22 @@ use crate::harness::{Corpus, Harness};
 struct Arguments {
     /// What to do.
     job: Job,
-    /// Jars of benches/peers/README.md by name, jrt:MODULE, or paths of jars and folders.
+    /// Jars of benches/peers/README.md by name, jrt:MODULE, `jdk` for every module, or paths of jars and folders.
     #[arg(default_values = ["commons-lang3", "guava", "jrt:java.base"])]
     corpora: Vec<String>,
+    /// The JDK that our side reads, for the jobs that do not run Soot.
+    #[arg(long)]
+    jdk: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Job {
     /// Compare our facts with Soot's, on Soot's Jimple.
     Answers,
-    /// Lift, validate, print and parse every method.
+    /// Lift, validate, print and parse every method, and take it into SSA form and out again.
     FrontEnd,
+    /// Solve every stock analysis on every method.
+    Analyses,
     /// Take every method that we lift into SSA form and out.
     Ssa,
     /// Compare the calls, accesses and allocations that we lift with those that ASM reads.
@@ -48,12 +57,13 @@ fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let harness = Harness::build()?;
     for name in &arguments.corpora {
-        let corpus = Corpus::named(&harness, name)?;
+        let corpus = Corpus::named(&harness, name, arguments.jdk.clone())?;
         println!("\n## {name}\n");
         match arguments.job {
             Job::Answers => answers::check(&corpus),
             Job::FrontEnd => front_end::check(&corpus),
             Job::Ssa => ssa::check(&corpus.lifted()?).finish(),
+            Job::Analyses => analyses::check(&corpus),
             Job::Effects => effects::check(&corpus),
             Job::Time => warm::compare(&corpus),
             Job::Process => process::compare(&corpus),

@@ -35,37 +35,41 @@ fn typical(command: &mut Command) -> Result<Cost> {
     Ok(runs.swap_remove(2))
 }
 
-/// Builds the command line beside this program.
-fn command_line() -> Result<PathBuf> {
-    run(Command::new(env!("CARGO")).args(["build", "--release", "--package", "flowthrough-cli"]))?;
-    Ok(std::env::current_exe()?.with_file_name("flowthrough"))
+/// Builds a program beside this one.
+fn build(package: &str, binary: &str) -> Result<PathBuf> {
+    run(Command::new(env!("CARGO")).args(["build", "--release", "-p", package, "--bin", binary]))?;
+    Ok(std::env::current_exe()?.with_file_name(binary))
 }
 
 pub fn compare(corpus: &Corpus<'_>) -> Result<()> {
-    let binary = command_line()?;
-    let jobs: [(_, &[_], &[_]); 2] = [
-        ("Every typed body", &[], &["ir"]),
-        (
-            "With CFG, liveness and reaching definitions",
-            &["--analyze"],
-            &["analyze", "live-variables,reaching-definitions"],
-        ),
-    ];
-    table::heading("ms or MiB");
-    for (job, soot_arguments, our_arguments) in jobs {
+    let library = build("flowthrough-benches", "keep-bodies")?;
+    let command_line = build("flowthrough-cli", "flowthrough")?;
+    let soot = |arguments: &[&str]| {
         let mut soot = corpus.soot(&["-XX:TieredStopAtLevel=1"], "lift", &corpus.input);
-        let soot = measure(soot.args(soot_arguments).arg("--classpath").arg(&corpus.library))?;
-        let on_threads = |threads| {
-            let mut command = Command::new(&binary);
-            command.args(our_arguments).arg(&corpus.input).arg("--classpath").arg(&corpus.library);
-            typical(command.args(["--summary", "--threads", threads]))
-        };
-        let (alone, ours) = (on_threads("1")?, on_threads("2")?);
-        table::row(&format!("{job}: CPU"), soot.cpu_milliseconds, ours.cpu_milliseconds);
-        let speedup = alone.wall_milliseconds / ours.wall_milliseconds;
-        let wall = format!("{job}: wall ({speedup:.2} times as fast as one thread)");
-        table::row(&wall, soot.wall_milliseconds, ours.wall_milliseconds);
-        table::row(&format!("{job}: peak memory"), soot.peak_mebibytes, ours.peak_mebibytes);
-    }
+        measure(soot.args(arguments).arg("--classpath").arg(&corpus.library))
+    };
+    let ours = |arguments: &[&str], threads: &str| {
+        let mut command = Command::new(&command_line);
+        command.args(arguments).arg(&corpus.input).arg("--classpath").arg(&corpus.library);
+        typical(command.args(["--summary", "--threads", threads]))
+    };
+    table::heading("ms or MiB");
+    let lifting = soot(&[])?;
+    rows("Library, every body kept", &lifting, |threads| {
+        typical(Command::new(&library).arg(&corpus.input).env("RAYON_NUM_THREADS", threads))
+    })?;
+    rows("`ir --summary`", &lifting, |threads| ours(&["ir"], threads))?;
+    rows("`analyze`, adding CFG, liveness and reaching definitions", &soot(&["--analyze"])?, |it| {
+        ours(&["analyze", "live-variables,reaching-definitions"], it)
+    })
+}
+
+fn rows(job: &str, soot: &Cost, on_threads: impl Fn(&str) -> Result<Cost>) -> Result<()> {
+    let (alone, ours) = (on_threads("1")?, on_threads("2")?);
+    table::row(&format!("{job}: CPU"), soot.cpu_milliseconds, ours.cpu_milliseconds);
+    let speedup = alone.wall_milliseconds / ours.wall_milliseconds;
+    let wall = format!("Wall time ({speedup:.2} times as fast as one thread)");
+    table::row(&wall, soot.wall_milliseconds, ours.wall_milliseconds);
+    table::row("Peak memory", soot.peak_mebibytes, ours.peak_mebibytes);
     Ok(())
 }

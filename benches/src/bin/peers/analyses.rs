@@ -1,0 +1,53 @@
+//! Every stock analysis finishes on every method, and how long the slowest method takes.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use flowthrough::catalog::{self, Analysis};
+use flowthrough::prelude::*;
+use flowthrough::ssa::{Placement, into_ssa};
+
+use crate::harness::Corpus;
+use crate::tally::Tally;
+
+#[derive(Clone, Default)]
+struct Times {
+    total: Duration,
+    slowest: (Duration, String),
+}
+
+pub fn check(corpus: &Corpus<'_>) -> Result<()> {
+    let scene = corpus.lifted()?;
+    let mut tally = Tally::default();
+    let mut times = vec![Times::default(); catalog::all().len()];
+    for method in scene.concrete_methods() {
+        let body = method.transient_body(&scene)?;
+        let mut in_ssa = Body::clone(&body);
+        into_ssa(&scene, &mut in_ssa, Placement::Pruned)?;
+        let graphs = [&*body, &in_ssa].map(|body| UnitGraph::exceptional(&scene, body));
+        let name = scene.display(method.signature);
+        for (analysis, times) in catalog::all().iter().zip(&mut times) {
+            let graph = &graphs[usize::from(analysis.needs_ssa())];
+            let outcome = time(analysis, &scene, graph).map_err(|error| format!("{name}: {error}"));
+            let Some(mut taken) = tally.expect("solves finish", outcome) else { continue };
+            times.total += taken;
+            if taken > times.slowest.0 {
+                // A second run tells a slow method from a pause of the machine.
+                taken = taken.min(time(analysis, &scene, graph)?);
+                times.slowest = times.slowest.clone().max((taken, name.to_string()));
+            }
+        }
+    }
+    println!("| Analysis | All methods, ms | Slowest method, ms | Which |\n|---|--:|--:|---|");
+    for (analysis, Times { total, slowest: (slowest, which) }) in catalog::all().iter().zip(times) {
+        let [total, slowest] = [total, slowest].map(|it| 1e3 * it.as_secs_f64());
+        println!("| `{}` | {total:.0} | {slowest:.1} | `{which}` |", analysis.name());
+    }
+    tally.finish()
+}
+
+fn time(analysis: &Analysis, scene: &Scene, graph: &UnitGraph<'_>) -> Result<Duration> {
+    let start = Instant::now();
+    analysis.solve(scene, graph, &Options::new(), |_| ())?;
+    Ok(start.elapsed())
+}
