@@ -1,12 +1,10 @@
 //! Finding the inputs: the variables that some path reads before it assigns them.
 //!
-//! Liveness at the entry would answer, but in memory of variables times blocks. This searches
-//! backwards from the reads instead, for 64 variables at a time, and only as far as the variables
-//! are live after their first assignment.
+//! Liveness at the entry would answer, but in time and memory of variables times blocks. This
+//! searches backwards from the reads of each variable instead, and leaps up the dominator tree
+//! over the stretches in which the variable is not assigned.
 
-use std::collections::BinaryHeap;
-
-use flowthrough_cfg::UnitGraph;
+use flowthrough_cfg::{Dominators, UnitGraph};
 use flowthrough_core::graph::{DirectedGraph, Skeleton};
 use flowthrough_core::ir::{Body, Local, Stmt, Unit};
 use foldhash::HashMap;
@@ -23,15 +21,16 @@ struct Mentions {
 pub(super) fn mark(body: &mut Body) {
     let graph = UnitGraph::brief(body);
     let skeleton = graph.skeleton();
-    let mentions = mentions(body, &skeleton);
-    let mut search = Search::new(&skeleton);
-    let found: Vec<_> = mentions.chunks(64).map(|chunk| search.inputs_among(chunk)).collect();
+    let mut search = Search::new(&graph, &skeleton);
+    let mentions = mentions(body, &skeleton).into_iter().enumerate();
+    let is_live: Vec<_> =
+        mentions.map(|(variable, it)| search.reaches_entry(variable, it)).collect();
     // What only unreachable code reads has no value either, unless something assigns it.
     let mut is_assigned = vec![false; body.local_count()];
     let assigned = body.units().filter_map(|unit| body.defined_local(unit));
     assigned.for_each(|local| is_assigned[local.index()] = true);
     for (index, local) in body.locals().enumerate() {
-        body.set_input(local, !is_assigned[index] || found[index / 64] >> (index % 64) & 1 == 1);
+        body.set_input(local, !is_assigned[index] || is_live[index]);
     }
 }
 
@@ -72,67 +71,75 @@ fn phi_reads(body: &Body) -> HashMap<Unit, Vec<Local>> {
     reads
 }
 
-/// A search, with a bit in each mask for each of its variables.
+/// A block in the dominator tree.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    depth: usize,
+    parent: usize,
+    /// An ancestor, spaced as in Myers's skew-binary stacks, so that a search takes few steps.
+    leap: usize,
+    /// The last variable that was followed back from this block.
+    searched: Option<usize>,
+}
+
 struct Search<'s> {
     skeleton: &'s Skeleton,
-    /// By block, the variables that it assigns or that are known to be live at its start.
-    covered: Vec<u64>,
-    /// By block, the variables that have yet to be followed to its predecessors.
-    pending: Vec<u64>,
-    queue: BinaryHeap<usize>,
-    /// The blocks whose `covered` is to be cleared.
-    touched: Vec<usize>,
+    tree: Vec<Node>,
 }
 
 impl<'s> Search<'s> {
-    fn new(skeleton: &'s Skeleton) -> Self {
-        let masks = vec![0; skeleton.segment_count()];
-        let (queue, touched) = Default::default();
-        Self { skeleton, covered: masks.clone(), pending: masks, queue, touched }
+    fn new(graph: &UnitGraph<'_>, skeleton: &'s Skeleton) -> Self {
+        let dominators = Dominators::new(graph);
+        let mut tree: Vec<Node> = Vec::new();
+        for &block in skeleton.reverse_postorder() {
+            let above = dominators.immediate_dominator(graph.node_at(skeleton.nodes(block).start));
+            let parent =
+                above.and_then(|it| skeleton.rank(skeleton.segment_of(graph.index_of(it))));
+            tree.push(parent.map_or_else(Node::default, |parent| {
+                let (near, far) = (tree[parent], tree[tree[parent].leap]);
+                let is_even = near.depth - far.depth == far.depth - tree[far.leap].depth;
+                let leap = if is_even { far.leap } else { parent };
+                Node { depth: near.depth + 1, parent, leap, searched: None }
+            }));
+        }
+        Self { skeleton, tree }
     }
 
-    fn inputs_among(&mut self, variables: &[Mentions]) -> u64 {
-        let mut first_assignments = Vec::with_capacity(variables.len());
-        for (position, Mentions { assignments, reads }) in variables.iter().enumerate() {
-            let bit = 1 << position;
-            first_assignments.push((assignments.first().copied().unwrap_or(usize::MAX), bit));
-            reads.iter().for_each(|&block| self.reach(block, bit));
-            assignments.iter().for_each(|&block| self.cover(block, bit));
-        }
-        // A path of earlier blocks leads to each block, so up to its first assignment a variable
-        // that is live is an input. `unassigned[n]` is for the blocks after the first n of those.
-        first_assignments.sort_unstable();
-        let mut unassigned = vec![0; variables.len() + 1];
-        for (position, (_, bit)) in first_assignments.iter().enumerate().rev() {
-            unassigned[position] = unassigned[position + 1] | bit;
-        }
-        let (skeleton, mut inputs) = (self.skeleton, 0);
-        while let Some(block) = self.queue.pop() {
-            let live = std::mem::take(&mut self.pending[block]);
-            inputs |= live & unassigned[first_assignments.partition_point(|it| it.0 < block)];
-            let start = skeleton.nodes(skeleton.reverse_postorder()[block]).start;
+    /// Whether a path without an assignment leads from the entry to a read.
+    ///
+    /// From a block's dominator, some path leads to it through blocks that rank between the two.
+    /// So if no assignment ranks between them, a variable that is live at one is live at the other.
+    fn reaches_entry(&mut self, variable: usize, mentions: Mentions) -> bool {
+        let (Mentions { assignments, reads: mut live }, skeleton) = (mentions, self.skeleton);
+        while let Some(block) = live.pop() {
+            let Some(&latest) = assignments[..assignments.partition_point(|&it| it < block)].last()
+            else {
+                return true;
+            };
+            let highest = self.highest_dominator_after(latest, block);
+            let node = &mut self.tree[highest];
+            if node.parent == latest || node.searched.replace(variable) == Some(variable) {
+                continue;
+            }
+            let start = skeleton.nodes(skeleton.reverse_postorder()[highest]).start;
             let sources = skeleton.edges_to(start).map(|edge| skeleton.segment_of(edge.from));
             for source in sources.filter_map(|source| skeleton.rank(source)) {
-                self.reach(source, live & !inputs);
+                if source < assignments[0] {
+                    return true;
+                }
+                live.extend(assignments.binary_search(&source).is_err().then_some(source));
             }
         }
-        self.touched.drain(..).for_each(|block| self.covered[block] = 0);
-        inputs
+        false
     }
 
-    fn reach(&mut self, block: usize, variables: u64) {
-        let new = variables & !self.covered[block];
-        if new != 0 && self.pending[block] == 0 {
-            self.queue.push(block);
+    fn highest_dominator_after(&self, bound: usize, mut block: usize) -> usize {
+        loop {
+            let Node { parent, leap, .. } = self.tree[block];
+            match [leap, parent].into_iter().find(|&above| above > bound) {
+                Some(above) => block = above,
+                None => return block,
+            }
         }
-        self.pending[block] |= new;
-        self.cover(block, new);
-    }
-
-    fn cover(&mut self, block: usize, variables: u64) {
-        if self.covered[block] == 0 && variables != 0 {
-            self.touched.push(block);
-        }
-        self.covered[block] |= variables;
     }
 }

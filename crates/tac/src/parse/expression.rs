@@ -96,7 +96,8 @@ impl<'a> Parser<'a> {
             operand = extend_chain(operand, Step::Index, self.subscript()?);
         }
         if self.is_at(".") && self.ahead(1).text == "length" {
-            self.next += 2;
+            self.advance();
+            self.advance();
             operand = Expression::Unary(UnaryOp::Length, Box::new(operand));
         }
         Ok(operand)

@@ -7,7 +7,7 @@ mod tokens;
 use flowthrough_core::ir::{Body, Class, Method, Modifiers, ParseError, Scene};
 use foldhash::HashMap;
 
-use self::tokens::{Kind, Token, tokenize};
+use self::tokens::{Kind, Token, Tokens};
 use crate::PROGRAM;
 use crate::lower::Function;
 use crate::syntax::{Checked, Fault, fault};
@@ -42,8 +42,7 @@ fn parse_functions(scene: &Scene, class: &str, text: &str) -> Result<Vec<Body>, 
     let mut parser = Parser {
         scene,
         class,
-        tokens: tokenize(text),
-        next: 0,
+        tokens: Tokens::new(text),
         nesting: 0,
         arities: HashMap::default(),
         calls: Vec::new(),
@@ -54,8 +53,7 @@ fn parse_functions(scene: &Scene, class: &str, text: &str) -> Result<Vec<Body>, 
 struct Parser<'a> {
     scene: &'a Scene,
     class: &'a str,
-    tokens: Vec<Token<'a>>,
-    next: usize,
+    tokens: Tokens<'a>,
     nesting: usize,
     /// The number of parameters of each function that has been defined.
     arities: HashMap<&'a str, usize>,
@@ -78,6 +76,9 @@ impl<'a> Parser<'a> {
                 None => program.insert(self.define(PROGRAM, self.peek().offset, 0)?),
             };
             self.item(function)?;
+        }
+        if bodies.is_empty() && program.is_none() {
+            program = Some(self.define(PROGRAM, 0, 0)?);
         }
         bodies.extend(program.map(Function::finish).transpose()?);
         self.check_calls()?;
@@ -135,16 +136,18 @@ impl<'a> Parser<'a> {
 /// Moving through the tokens.
 impl<'a> Parser<'a> {
     fn peek(&self) -> Token<'a> {
-        self.ahead(0)
+        self.tokens.current
     }
 
     fn ahead(&self, distance: usize) -> Token<'a> {
-        self.tokens[(self.next + distance).min(self.tokens.len() - 1)]
+        let mut tokens = self.tokens;
+        (0..distance).for_each(|_| tokens.advance());
+        tokens.current
     }
 
     fn advance(&mut self) -> Token<'a> {
         let token = self.peek();
-        self.next += 1;
+        self.tokens.advance();
         token
     }
 
@@ -154,7 +157,9 @@ impl<'a> Parser<'a> {
 
     fn accept(&mut self, fixed: &'static str) -> bool {
         let is_there = self.is_at(fixed);
-        self.next += usize::from(is_there);
+        if is_there {
+            self.advance();
+        }
         is_there
     }
 

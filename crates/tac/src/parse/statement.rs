@@ -69,11 +69,9 @@ impl<'a> Parser<'a> {
 impl<'a> Parser<'a> {
     /// `L1:`, `3:`, `(3)`, `3)` or `3.`
     fn label_definition(&mut self) -> Option<SourceLabel<'a>> {
-        let is_there = match [0, 1, 2].map(|distance| self.ahead(distance).kind) {
-            [Kind::Name, Kind::Fixed(":"), _] | [Kind::Number, Kind::Fixed(":" | ")" | "."), _] => {
-                true
-            }
-            [Kind::Fixed("("), Kind::Name | Kind::Number, Kind::Fixed(")")] => true,
+        let is_there = match (self.peek().kind, self.ahead(1).kind) {
+            (Kind::Name, Kind::Fixed(":")) | (Kind::Number, Kind::Fixed(":" | ")" | ".")) => true,
+            (Kind::Fixed("("), Kind::Name | Kind::Number) => self.ahead(2).kind == Kind::Fixed(")"),
             _ => false,
         };
         let label = is_there.then(|| self.label().ok())??;
@@ -137,7 +135,7 @@ impl<'a> Parser<'a> {
     fn arm(&mut self, function: &mut Function<'a>, end: Label) -> Checked<bool> {
         let wanted = self.advance().kind != Kind::Fixed("ifFalse");
         let condition = self.expression()?;
-        if !self.accept("then") && self.tokens[self.next - 1].kind != Kind::Fixed(")") {
+        if !self.accept("then") && self.tokens.previous != Kind::Fixed(")") {
             let is_clear = matches!(self.peek().kind, Kind::Fixed("goto" | "{" | "return"));
             if !is_clear {
                 return self.expected("`goto`");
@@ -207,7 +205,7 @@ impl<'a> Parser<'a> {
     /// The condition of a `while` that ends a `do`. One that governs a statement on its own line,
     /// or a block, starts an inner loop instead.
     fn closing_condition(&mut self) -> Checked<Option<Expression<'a>>> {
-        let start = self.next;
+        let start = self.tokens;
         if !self.accept("while") {
             return Ok(None);
         }
@@ -217,7 +215,7 @@ impl<'a> Parser<'a> {
         if is_ended && !self.is_at("{") {
             return Ok(Some(condition));
         }
-        self.next = start;
+        self.tokens = start;
         Ok(None)
     }
 }

@@ -47,29 +47,56 @@ fn typeset_operator(character: char) -> Option<&'static str> {
     })
 }
 
-/// The tokens of a text. The last is [`Kind::End`].
-pub(super) fn tokenize(text: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::with_capacity(text.len() / 4);
-    let (mut offset, mut line, mut open_brackets) = (0, 1u32, 0usize);
-    while let Some(first) = text[offset..].chars().next() {
-        let (kind, length) = scan(first, &text[offset..]);
-        let written = &text[offset..offset + length];
-        match kind {
-            Some(Kind::Fixed("(" | "[")) => open_brackets += 1,
-            Some(Kind::Fixed(")" | "]")) => open_brackets = open_brackets.saturating_sub(1),
-            _ => {}
-        }
-        if let Some(kind) = kind.filter(|&kind| kind != Kind::Newline || open_brackets == 0) {
-            tokens.push(Token { kind, text: written, offset, line });
-        }
-        if matches!(first, '\n' | '\r' | '/') {
-            let breaks = written.matches(['\n', '\r']).count() - written.matches("\r\n").count();
-            line = line.saturating_add(breaks as u32);
-        }
-        offset += length;
+/// A place in a text. Copy it to look ahead, or to come back.
+#[derive(Clone, Copy)]
+pub(super) struct Tokens<'a> {
+    text: &'a str,
+    /// Where the text after `current` starts, and its line.
+    offset: usize,
+    line: u32,
+    open_brackets: usize,
+    pub(super) previous: Kind,
+    /// It stays at [`Kind::End`] once it gets there.
+    pub(super) current: Token<'a>,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        let current = Token { kind: Kind::Newline, text: "", offset: 0, line: 1 };
+        let mut tokens =
+            Self { text, offset: 0, line: 1, open_brackets: 0, previous: Kind::Newline, current };
+        tokens.advance();
+        tokens
     }
-    tokens.push(Token { kind: Kind::End, text: "", offset: text.trim_end().len(), line });
-    tokens
+
+    pub(super) fn advance(&mut self) {
+        self.previous = self.current.kind;
+        self.current = self.read();
+    }
+
+    fn read(&mut self) -> Token<'a> {
+        while let Some(first) = self.text[self.offset..].chars().next() {
+            let Self { offset, line, .. } = *self;
+            let (kind, length) = scan(first, &self.text[offset..]);
+            let text = &self.text[offset..offset + length];
+            self.offset += length;
+            if matches!(first, '\n' | '\r' | '/') {
+                let breaks = text.matches(['\n', '\r']).count() - text.matches("\r\n").count();
+                self.line = line.saturating_add(breaks as u32);
+            }
+            match kind {
+                Some(Kind::Fixed("(" | "[")) => self.open_brackets += 1,
+                Some(Kind::Fixed(")" | "]")) => {
+                    self.open_brackets = self.open_brackets.saturating_sub(1)
+                }
+                _ => {}
+            }
+            if let Some(kind) = kind.filter(|&it| it != Kind::Newline || self.open_brackets == 0) {
+                return Token { kind, text, offset, line };
+            }
+        }
+        Token { kind: Kind::End, text: "", offset: self.text.trim_end().len(), line: self.line }
+    }
 }
 
 /// The kind and length of what `rest` starts with. Spaces and comments have no kind.

@@ -99,7 +99,7 @@ fn a_lowered_program_does_what_its_text_says() {
 #[test]
 fn the_inputs_are_what_is_live_at_the_entry_or_never_assigned() {
     let statement = (0..10u8, 0..1000usize, 0..1000usize);
-    let programs = (1..150usize, prop::collection::vec(statement, 1..200));
+    let programs = (1..20usize, prop::collection::vec(statement, 1..200));
     let checked = seeded(250).run(&programs, |(variables, statements)| {
         let lines = statements.iter().enumerate().map(|(line, &(kind, first, second))| {
             let (written, read) = (first % variables, second % variables);

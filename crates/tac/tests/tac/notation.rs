@@ -64,7 +64,7 @@ fn spacing_comments_and_line_ends_are_free() {
     check("\u{feff}L:x=a--1// one\r\n\tif x<=2 goto L # two", expected);
     check("L :  x := a − −1 /* one\n */\rIF\u{a0}x ≤ 2 GOTO L;;\n", expected);
     check("L: x = (a\n - -1)\nif (x <= 2) then goto L", expected);
-    check("", "");
+    check("// nothing", "fn program() {; }");
 }
 
 #[test]
