@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
 
-use flowthrough::ir::{Class, ClassName, Method, Scene};
+use flowthrough::ir::{Class, ClassName, LoadError, Scene};
 use flowthrough::jvm::ClassPath;
 use flowthrough::{Loaded, Loader};
 
@@ -101,23 +101,25 @@ impl<C: Command> Methods<'_, C> {
         if self.classes.len() < 64 { 1 } else { 32 }
     }
 
+    /// The class, unless it has none of the chosen methods. Only then are its supertypes loaded.
+    fn chosen_class(&self, item: usize) -> Result<Option<&Class>, LoadError> {
+        let Self { scene, selection, .. } = *self;
+        let class = scene.class(self.classes[item]);
+        let is_chosen = selection.methods.is_empty()
+            || class.is_phantom()
+            || class.methods.iter().any(|method| selection.has_method(scene, method.signature));
+        is_chosen.then(|| scene.try_class(self.classes[item])).transpose().map_err(Clone::clone)
+    }
+
     fn write_part(&self, class: &Class, part: usize, piece: &mut Piece) {
         let Self { command, scene, selection, .. } = *self;
-        let is_chosen = |method: &&Method| selection.has_method(scene, method.signature);
         let run = class.methods.chunks(self.run_length()).nth(part).unwrap_or_default();
         piece.ends_class = (part + 1) * self.run_length() >= class.methods.len();
-        let is_at_an_end = part == 0 || piece.ends_class;
-        if is_at_an_end
-            && !selection.methods.is_empty()
-            && !class.methods.iter().any(|it| is_chosen(&it))
-        {
-            return;
-        }
         if part == 0 {
             piece.tally.classes += 1;
             command.start_class(scene, class, self.classes.len() == 1, piece);
         }
-        for method in run.iter().filter(is_chosen) {
+        for method in run.iter().filter(|method| selection.has_method(scene, method.signature)) {
             piece.tally.methods += usize::from(method.has_body());
             if method.has_body() || command.shows_declarations() {
                 let name = scene.display(method.signature);
@@ -134,7 +136,7 @@ impl<C: Command> Work for Methods<'_, C> {
     type Result = Piece;
 
     fn open(&self, item: usize) -> usize {
-        let count = || self.scene.try_class(self.classes[item]).map_or(0, |it| it.methods.len());
+        let count = || self.chosen_class(item).ok().flatten().map_or(0, |it| it.methods.len());
         panic::catch_unwind(AssertUnwindSafe(count)).unwrap_or(0).div_ceil(self.run_length()).max(1)
     }
 
@@ -142,8 +144,10 @@ impl<C: Command> Work for Methods<'_, C> {
         let name = self.classes[item];
         let mut piece = Piece::new(name);
         survive(&mut piece, &self.scene[name], |piece| {
-            let class = self.scene.try_class(name).map_err(Clone::clone)?;
-            self.write_part(class, part, piece);
+            // A class has later parts only if it is chosen.
+            let class =
+                if part == 0 { self.chosen_class(item)? } else { Some(self.scene.class(name)) };
+            class.inspect(|class| self.write_part(class, part, piece));
             Ok(())
         });
         let size = size_of::<Piece>() + piece.text.len();

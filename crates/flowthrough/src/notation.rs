@@ -1,6 +1,7 @@
 //! Showing a body in the notation of its dialect.
 
-use std::fmt::{self, Display, Write};
+use std::cell::OnceCell;
+use std::fmt::{Display, Write};
 
 use crate::cfg::{BlockGraph, UnitGraph};
 use crate::ir::{Body, Dialect, Scene, Unit, Value};
@@ -24,6 +25,8 @@ pub struct Notation<'a> {
     scene: &'a Scene,
     body: &'a Body,
     printer: Printer<'a>,
+    /// By unit id. A definition is named in most of the facts that follow it.
+    definitions: OnceCell<Vec<OnceCell<String>>>,
 }
 
 #[derive(Debug)]
@@ -40,7 +43,7 @@ impl<'a> Notation<'a> {
             Dialect::Jvm => Printer::Jimple(jimple::Printer::new(scene, body)),
             Dialect::Textbook => Printer::Textbook(tac::Printer::new(scene, body)),
         };
-        Self { scene, body, printer }
+        Self { scene, body, printer, definitions: OnceCell::new() }
     }
 
     /// Has `name` name the targets of jumps.
@@ -87,16 +90,18 @@ impl<'a> Notation<'a> {
 
     /// Names a unit that assigns a local. In textbook code that is its label if it is like `D3`,
     /// and `d3` if it has the number 3. Any other is the local and the unit's index: `x@2`.
-    pub fn definition(&self, unit: Unit) -> impl Display {
+    pub fn definition(&self, unit: Unit) -> &str {
+        let names =
+            self.definitions.get_or_init(|| vec![OnceCell::new(); self.body.unit_id_bound()]);
         let is_number = |text: &str| text.parse::<u64>().is_ok();
-        fmt::from_fn(move |f| match self.textbook_label(unit) {
-            Some(label) if is_number(label) => write!(f, "d{label}"),
+        names[unit.index()].get_or_init(|| match self.textbook_label(unit) {
+            Some(label) if is_number(label) => format!("d{label}"),
             Some(label) if label.strip_prefix(['D', 'd']).is_some_and(is_number) => {
-                f.write_str(label)
+                label.to_owned()
             }
             _ => {
                 let local = self.body.defined_local(unit).map(|local| self.body.local_name(local));
-                write!(f, "{}@{}", local.unwrap_or_default(), self.body.index_of(unit))
+                format!("{}@{}", local.unwrap_or_default(), self.body.index_of(unit))
             }
         })
     }

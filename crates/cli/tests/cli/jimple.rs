@@ -115,13 +115,14 @@ fn several_methods_make_one_picture_or_page() {
 fn every_listed_analysis_runs_in_every_format() {
     let desk = desk();
     desk.put("loop.3ac", "a = new[9]; i = 0; while (i < 9) { a[i] = i; i++ }");
+    desk.put("empty.3ac", "");
     let list = desk.out("analyze --list");
     let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
     let all = names.join(",");
     let results = desk.json(&format!("analyze {all} . --format json"));
     assert_eq!(
         results.iter().map(|it| it["analysis"].clone()).collect::<Vec<_>>(),
-        names.repeat(3)
+        names.repeat(4)
     );
     for rest in
         ["--blocks", "--trace", "--graph brief", "--format dot", "--format svg", "--format html"]

@@ -54,7 +54,7 @@ fn reaching_definitions(mut task: Task<'_>) -> Done {
     let definitions = || body.units().filter(|&unit| body.defined_local(unit).is_some());
     if body.dialect() == Dialect::Textbook && definitions().count() <= MOST_BITS {
         let notation = Notation::new(task.scene, body);
-        task.bits = Some(definitions().map(|it| notation.definition(it).to_string()).collect());
+        task.bits = Some(definitions().map(|it| notation.definition(it).to_owned()).collect());
     }
     let new = |_, body| ReachingDefinitions::new(body);
     task.flows(new, |analysis, set, out| out.definitions(analysis.units(set)))

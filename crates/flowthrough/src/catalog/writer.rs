@@ -1,6 +1,6 @@
 //! Spelling facts in the notation of a body.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use crate::Notation;
 use crate::ir::{Body, Local, Unit, Value};
@@ -71,7 +71,9 @@ impl<'a> Writer<'a> {
         let mut indices: Vec<_> = units.map(|unit| self.body.index_of(unit)).collect();
         indices.sort_unstable();
         for index in indices {
-            let name = self.notation.definition(self.body.unit_at(index));
+            let (notation, unit) = (self.notation, self.body.unit_at(index));
+            // JSON has no use for the name, so it is found only if it is shown.
+            let name = fmt::from_fn(|f| f.write_str(notation.definition(unit)));
             match &mut self.reader {
                 Reader::View(facts) => facts.push_numbered(index, name),
                 Reader::Function(..) => self.fact(Some(index), |out| append(out, name)),
