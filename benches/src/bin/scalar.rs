@@ -106,7 +106,7 @@ impl Report<'_> {
         new: impl Fn() -> P,
     ) -> Result<FlowResult<'g, P, UnitGraph<'b>, Kind>> {
         if self.checks_laws {
-            flowthrough_laws::check(&new(), graph).context(name)?;
+            flowthrough::laws::check(&new(), graph).context(name)?;
         }
         self.time(name, graph.body(), || solve(new(), graph, &Options::new(), &mut ()))
             .context(name)
