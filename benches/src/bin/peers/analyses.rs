@@ -1,11 +1,12 @@
-//! Every stock analysis finishes on every method, and how long the slowest method takes.
+//! Every stock analysis finishes on every method, how long the slowest method takes, and that
+//! sparse constants are the dense ones.
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use flowthrough::catalog::{self, Analysis};
 use flowthrough::prelude::*;
-use flowthrough::ssa::{Placement, into_ssa};
+use flowthrough::ssa::{Placement, SparseAnalysis, into_ssa};
 
 use crate::harness::Corpus;
 use crate::tally::Tally;
@@ -26,6 +27,11 @@ pub fn check(corpus: &Corpus<'_>) -> Result<()> {
         into_ssa(&scene, &mut in_ssa, Placement::Pruned)?;
         let graphs = [&*body, &in_ssa].map(|body| UnitGraph::exceptional(&scene, body));
         let name = scene.display(method.signature);
+        let agreement = compare_constants(&graphs).map_err(|error| format!("{name}: {error}"));
+        tally.expect(
+            "methods have the same constants, sparse and dense without learning",
+            agreement,
+        );
         for (analysis, times) in catalog::all().iter().zip(&mut times) {
             let graph = &graphs[usize::from(analysis.needs_ssa())];
             let outcome = time(analysis, &scene, graph).map_err(|error| format!("{name}: {error}"));
@@ -44,6 +50,23 @@ pub fn check(corpus: &Corpus<'_>) -> Result<()> {
         println!("| `{}` | {total:.0} | {slowest:.1} | `{which}` |", analysis.name());
     }
     tally.finish()
+}
+
+/// Entering SSA form keeps the ids of units, and the order of their operands.
+fn compare_constants([graph, in_ssa]: &[UnitGraph<'_>; 2]) -> Result<()> {
+    let dense = Constants::without_learning(graph.body()).solve(graph)?;
+    let sparse = SparseConstants::new(in_ssa.body())?.solve(in_ssa)?;
+    let mut cursor = dense.cursor();
+    for (index, unit) in graph.nodes().enumerate() {
+        let known = cursor.flow_before(unit);
+        ensure!(known.is_some() == sparse.is_executable(unit), "only one reaches unit {index}");
+        let mut uses = graph.body().used_locals(unit).zip(in_ssa.body().used_locals(unit));
+        let agree = |known: &KnownConstants| {
+            uses.all(|(local, version)| known.get(local).as_ref() == sparse.value(version).value())
+        };
+        ensure!(known.is_none_or(agree), "they differ at unit {index}");
+    }
+    Ok(())
 }
 
 fn time(analysis: &Analysis, scene: &Scene, graph: &UnitGraph<'_>) -> Result<Duration> {

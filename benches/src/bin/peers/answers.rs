@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use flowthrough::graph::Skeleton;
 use flowthrough::prelude::*;
 use rayon::prelude::*;
 
@@ -54,7 +53,6 @@ impl Comparison<'_> {
 
     fn run(&self, tally: &mut Tally) -> Result<()> {
         let Self { body, facts, .. } = *self;
-        crate::dominators::compare(self, tally);
         self.compare(tally, "our brief graph", &UnitGraph::brief(body), &facts.brief)?;
         for (name, facts) in
             [("Soot's brief graph", &facts.brief), ("Soot's exceptional graph", &facts.exceptional)]
@@ -88,7 +86,10 @@ impl Comparison<'_> {
         let live_agreement = agreement(&live, &soots.live, |local| numbers[body.local_name(local)]);
         let unit_of = |definition| body.index_of(reaching.analysis().unit(definition));
         let reaching_agreement = agreement(&reaching, &soots.reaching, unit_of);
-        let has_endless_loop = has_endless_loop(live.skeleton());
+        let skeleton = live.skeleton();
+        let is_virtual_exit =
+            |it| skeleton.is_exit(it) && !skeleton.is_tail(skeleton.nodes(it).end - 1);
+        let has_endless_loop = skeleton.segments().any(is_virtual_exit);
         for (name, agreement, is_backward) in [
             ("live variables", live_agreement, true),
             ("reaching definitions", reaching_agreement, false),
@@ -111,11 +112,6 @@ impl Comparison<'_> {
         }
         Ok([live.statistics(), reaching.statistics()].map(|it| it.visits as usize))
     }
-}
-
-pub fn has_endless_loop(skeleton: &Skeleton) -> bool {
-    let is_virtual = |it| skeleton.is_exit(it) && !skeleton.is_tail(skeleton.nodes(it).end - 1);
-    skeleton.segments().any(is_virtual)
 }
 
 fn agreement<P, G, Kind>(

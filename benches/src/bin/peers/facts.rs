@@ -12,8 +12,6 @@ pub struct MethodFacts {
     name: String,
     parameters: Vec<String>,
     returns: String,
-    pub dominators: Vec<Option<usize>>,
-    pub post_dominators: Vec<Option<usize>>,
     pub locals: Vec<String>,
     pub brief: GraphFacts,
     pub exceptional: GraphFacts,

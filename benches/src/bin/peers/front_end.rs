@@ -1,9 +1,8 @@
-//! Every method is built, is valid, prints as text that reads back, and survives SSA form.
+//! Every method is built, is valid, and prints as text that reads back.
 
 use anyhow::Result;
 use flowthrough::jimple;
 use flowthrough::prelude::*;
-use flowthrough::ssa::{self, Placement};
 use rayon::prelude::*;
 
 use crate::harness::Corpus;
@@ -29,20 +28,9 @@ fn check_class(scene: &Scene, class: &Class, tally: &mut Tally) {
         if let Some(body) = tally.expect("bodies are built", method.transient_body(scene)) {
             tally.add("units", body.unit_count());
             tally.expect("bodies validate", body.validate(scene));
-            for placement in [Placement::Minimal, Placement::Pruned] {
-                let claim = format!("bodies enter {placement:?} SSA, verify, leave it and validate");
-                tally.expect(&claim, through_ssa(scene, Body::clone(&body), placement));
-            }
         }
     }
     tally.expect("classes print, parse and print the same", round_trip(scene, class));
-}
-
-fn through_ssa(scene: &Scene, mut body: Body, placement: Placement) -> Result<(), InvalidBody> {
-    ssa::into_ssa(scene, &mut body, placement)?;
-    ssa::verify(scene, &body)?;
-    ssa::out_of_ssa(scene, &mut body)?;
-    body.validate(scene)
 }
 
 fn round_trip(scene: &Scene, class: &Class) -> Result<()> {

@@ -52,10 +52,10 @@ impl<'h> Corpus<'h> {
         let folder = harness.target.join("exports").join(name.replace([':', '/', '\\'], "-"));
         fs::create_dir_all(&folder)?;
         let input = match name {
-"jdk" => jdk.join("lib/modules"),
-_ if fetched.exists() => fetched,
-_ => name.into(),
-};
+            "jdk" => jdk.join("lib/modules"),
+            _ if fetched.exists() => fetched,
+            _ => name.into(),
+        };
         Ok(Self { harness, jdk, input, library: corpora.join("lib/failureaccess.jar"), folder })
     }
 
@@ -95,7 +95,11 @@ _ => name.into(),
 
     /// The corpus as our own front end reads it.
     pub fn lifted(&self) -> Result<Scene> {
-        Ok(ClassPath::new().jdk(&self.jdk).input(&self.input).library(&self.library).into_scene()?)
+        Ok(ClassPath::new()
+            .jdk(&self.jdk)
+            .input(&self.input)
+            .library(&self.library)
+            .into_scene()?)
     }
 
     /// The corpus as Soot printed it, over the JDK.

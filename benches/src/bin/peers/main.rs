@@ -4,7 +4,6 @@ mod analyses;
 mod answers;
 mod chains;
 mod dominators;
-mod dominators;
 mod effects;
 mod facts;
 mod front_end;
@@ -39,7 +38,7 @@ struct Arguments {
 enum Job {
     /// Compare our facts with Soot's, on Soot's Jimple.
     Answers,
-    /// Lift, validate, print and parse every method, and take it into SSA form and out again.
+    /// Lift, validate, print and parse every method.
     FrontEnd,
     /// Solve every stock analysis on every method.
     Analyses,

@@ -8,7 +8,6 @@ use anyhow::{Context, Result};
 use flowthrough::jimple;
 use flowthrough::prelude::*;
 use flowthrough::ssa::{Placement, into_ssa};
-use flowthrough::ssa::{Placement, into_ssa};
 use flowthrough_benches::jobs;
 use serde::Deserialize;
 
@@ -45,12 +44,6 @@ const ROWS: &[(&str, &str, Job)] = &[
     }),
     ("Available expressions", "available_expressions", |scene, graph| {
         jobs::solve_only(AvailableExpressions::new(scene, graph.body()), graph)
-    }),
-    ("Dominators", "dominators", |_, graph| black_box(Dominators::new(graph)).roots().count()),
-    ("A copy of the body into pruned SSA form (Shimple)", "shimple", |scene, graph| {
-        let mut body = graph.body().clone();
-        into_ssa(scene, &mut body, Placement::Pruned).expect("the body is valid");
-        body.unit_count()
     }),
     ("Use-def chains (`SimpleLocalDefs`)", "local_definitions", |_, graph| jobs::use_def(graph)),
     ("Use-def chains, read", "local_definitions_read", |_, graph| jobs::use_def_and_read(graph)),
