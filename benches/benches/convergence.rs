@@ -42,11 +42,14 @@ fn strategies<'g, P, G, Kind>(
     }
 }
 
+/// Only `cargo bench` passes this flag. A test run tries each benchmark once, on small graphs.
+fn is_timed() -> bool {
+    std::env::args().any(|argument| argument == "--bench")
+}
+
 fn generated(criterion: &mut Criterion) {
-    // Only `cargo bench` passes this. A test run tries each benchmark once, at the smallest size.
-    let is_timed = std::env::args().any(|argument| argument == "--bench");
     for (shape, generate) in SHAPES {
-        for nodes in synthetic::sizes(if is_timed { 1_000_000 } else { 100 }) {
+        for nodes in synthetic::sizes(if is_timed() { 1_000_000 } else { 100 }) {
             let (graph, options) = (generate(nodes), synthetic::options(nodes));
             let graphs = [PreparedGraph::new(&graph)];
             let name = |analysis| format!("{analysis}/{shape}");
@@ -71,7 +74,8 @@ fn generated(criterion: &mut Criterion) {
 
 fn real(criterion: &mut Criterion) {
     let scene = flowthrough::jvm::open(methods::input()).expect("the input opens");
-    let (graphs, options) = (methods::graphs(&scene).expect("it lifts"), Options::new());
+    let (mut graphs, options) = (methods::graphs(&scene).expect("it lifts"), Options::new());
+    graphs.retain(|graph| is_timed() || graph.node_count() <= 100);
     strategies(
         criterion,
         "methods/live-variables",
