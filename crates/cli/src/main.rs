@@ -34,7 +34,7 @@ fn main() -> ExitCode {
         Ok(false) => ExitCode::FAILURE,
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
-            output::diagnose("error", error);
+            output::diagnose("error", format_args!("cannot write the output: {error}"));
             ExitCode::FAILURE
         }
     }

@@ -72,6 +72,15 @@ impl Sorted {
     }
 }
 
+/// Notes are often saved as `.txt`, or with no extension, and are then taken for an archive.
+pub(super) fn with_hint_on_extensions(mut error: LoadError) -> LoadError {
+    let path = Path::new(&error.file);
+    if path.is_file() && (path.extension().is_none() || has_extension(path, &["txt", "tac"])) {
+        error.cause += "; text needs the extension .jimple, .shimple or .3ac";
+    }
+    error
+}
+
 fn dialect_of(path: &Path) -> Option<Dialect> {
     let jvm = has_extension(path, &["jimple", "shimple"]).then_some(Dialect::Jvm);
     jvm.or_else(|| has_extension(path, &["3ac"]).then_some(Dialect::Textbook))

@@ -87,6 +87,7 @@ impl Loader {
     pub fn into_partial_scene(self) -> Loaded {
         let Sorted { texts, compiled, errors } = files::sort(&self.inputs);
         let (mut scene, problems) = self.open(compiled);
+        let problems = problems.into_iter().map(files::with_hint_on_extensions);
         let mut errors: Vec<_> = errors.into_iter().chain(problems).map(InputError::from).collect();
         text::add_classes(&mut scene, &texts, &mut errors);
         Loaded { scene, errors, text_files: texts.into_iter().map(|file| file.real_path).collect() }
