@@ -47,6 +47,7 @@ pub mod prelude {
     pub use crate::DenseId;
     pub use crate::analyses::*;
     pub use crate::cfg::*;
+    pub use crate::flow::lattice::{Dual, Environment, Flat, Interval, Lattice, Lifted};
     pub use crate::flow::*;
     pub use crate::graph::{AdjacencyGraph, DirectedGraph, Edge, EdgeKind, InverseGraph};
     pub use crate::ir::*;

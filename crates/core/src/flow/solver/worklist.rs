@@ -169,13 +169,15 @@ impl<'a> Worklist<'a> {
 struct Pending {
     words: Vec<u64>,
     groups: usize,
+    /// No group before this one has a member.
+    lowest_group: usize,
 }
 
 impl Pending {
     #[inline]
     fn new(positions: usize) -> Self {
         let groups = positions.div_ceil(64 * 64);
-        Self { words: vec![0; groups + positions.div_ceil(64)], groups }
+        Self { words: vec![0; groups + positions.div_ceil(64)], groups, lowest_group: 0 }
     }
 
     /// Returns whether the position is new.
@@ -183,6 +185,7 @@ impl Pending {
     fn insert(&mut self, position: usize) -> bool {
         let (word, bit) = (position / 64, 1 << (position % 64));
         self.words[word / 64] |= 1 << (word % 64);
+        self.lowest_group = self.lowest_group.min(word / 64);
         let word = &mut self.words[self.groups + word];
         std::mem::replace(word, *word | bit) & bit == 0
     }
@@ -198,7 +201,8 @@ impl Pending {
 
     #[inline(always)]
     fn pop_lowest(&mut self) -> Option<usize> {
-        let group = self.words[..self.groups].iter().position(|&bits| bits != 0)?;
+        let group = (self.lowest_group..self.groups).find(|&group| self.words[group] != 0)?;
+        self.lowest_group = group;
         let word = 64 * group + self.words[group].trailing_zeros() as usize;
         let position = 64 * word + self.words[self.groups + word].trailing_zeros() as usize;
         self.remove(position);
