@@ -11,6 +11,10 @@ pub fn check(scene: &Scene) -> Tally {
     let methods: Vec<_> = scene.concrete_methods().collect();
     let check = |mut tally: Tally, method: &&Method| {
         if let Some(body) = tally.expect("bodies are built", method.transient_body(scene)) {
+            if body.validate(scene).is_err() {
+                tally.add("bodies are invalid before SSA form", 1);
+                return tally;
+            }
             for placement in [Placement::Minimal, Placement::Pruned] {
                 let result = round_trip(scene, &body, placement, &mut tally);
                 tally.expect(&format!("bodies go into {placement:?} SSA form and out"), result);

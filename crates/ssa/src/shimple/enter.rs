@@ -1,8 +1,12 @@
 //! Rewriting a body into SSA form.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use flowthrough_cfg::UnitGraph;
 use flowthrough_core::DenseId;
 use flowthrough_core::ir::{Body, Immediate, InvalidBody, Local, Scene, Stmt, Unit};
+use smallvec::{SmallVec, smallvec};
 
 use super::names::Versions;
 use super::verify::check_form;
@@ -41,6 +45,9 @@ use crate::{Placement, Variables, Version};
 /// A body that has phis is left as it is. It is an error if that is not in SSA form.
 #[doc(alias = "Shimple", alias = "ShimpleBody")]
 pub fn into_ssa(scene: &Scene, body: &mut Body, placement: Placement) -> Result<(), InvalidBody> {
+    if placement == Placement::Pruned && is_plainly_in_ssa(body) {
+        return Ok(());
+    }
     let graph = UnitGraph::exceptional(scene, body);
     if has_phis(body) {
         return check_form(scene, &graph);
@@ -51,6 +58,39 @@ pub fn into_ssa(scene: &Scene, body: &mut Body, placement: Placement) -> Result<
         Rewriter::new(body, &tables, &unset).run(&unset);
     }
     Ok(())
+}
+
+/// Whether the body has no phi, trap or backward jump, assigns each local once, and has no jump past
+/// a definition to before one of its uses. Most methods are like that, and need no graph.
+fn is_plainly_in_ssa(body: &Body) -> bool {
+    if !body.traps().is_empty() {
+        return false;
+    }
+    // By local, the first unit that control may reach without its value; 0 until it is assigned.
+    let mut limits: SmallVec<[usize; 32]> = smallvec![0; body.local_count()];
+    let limits = limits.as_mut_slice();
+    let mut targets_ahead = BinaryHeap::new();
+    for (index, unit) in body.units().enumerate() {
+        while targets_ahead.peek() == Some(&Reverse(index)) {
+            targets_ahead.pop();
+        }
+        if body.is_phi(unit) || body.used_locals(unit).any(|local| limits[local.index()] <= index) {
+            return false;
+        }
+        if let Some(local) = body.defined_local(unit) {
+            let limit = targets_ahead.peek().map_or(usize::MAX, |nearest| nearest.0);
+            if std::mem::replace(&mut limits[local.index()], limit) != 0 || body.is_input(local) {
+                return false;
+            }
+        }
+        for target in body.jump_targets(unit).iter().map(|&target| body.index_of(target)) {
+            if target <= index {
+                return false;
+            }
+            targets_ahead.push(Reverse(target));
+        }
+    }
+    true
 }
 
 struct Locals<'b>(&'b Body);

@@ -69,6 +69,19 @@ fn only_minimal_form_merges_a_dead_local() {
     check_into(code, Placement::Pruned, &["if n < 0 goto label1", "x = 1", "return n"]);
 }
 
+#[test]
+fn a_sole_definition_that_a_jump_passes_needs_a_phi() {
+    let expected = ["if n < 0 goto label1", "x = 1", "x_1 = Phi(0 #0, x #1)", "return x_1"];
+    check_into("if n < 0 goto end; x = 1; end: return x;", Placement::Pruned, &expected);
+
+    let scene = Scene::new();
+    let from_behind = "if n < 0 goto late; x = 1; again: y = x; return y; late: goto again;";
+    assert_eq!(
+        listing(&scene, &in_ssa(&scene, from_behind, Placement::Pruned))[3],
+        "x_1 = Phi(x #0, 0 #1)"
+    );
+}
+
 const TWO_CALLS: &str = "
     x = n + 1;
   begin:

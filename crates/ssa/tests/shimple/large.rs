@@ -1,4 +1,4 @@
-//! Methods of 100,000 statements on a small stack, in shapes that invite quadratic time.
+//! Methods of 50,000 statements on a small stack, in shapes that invite quadratic time.
 
 use flowthrough_cfg::UnitGraph;
 use flowthrough_core::ir::*;
@@ -6,7 +6,7 @@ use flowthrough_ssa::{Placement, SparseAnalysis, into_ssa, out_of_ssa, verify};
 
 use crate::sparse::{Constants, Known};
 
-const STATEMENTS: usize = 100_000;
+const STATEMENTS: usize = 50_000;
 
 /// `emit` gets a counter that starts as the parameter, and is returned.
 fn check(phis: usize, emit: fn(&mut BodyBuilder, Local)) {

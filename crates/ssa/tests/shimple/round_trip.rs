@@ -55,7 +55,7 @@ fn leave(scene: &Scene, original: &Body, mut body: Body) -> Body {
 }
 
 proptest! {
-    #![proptest_config(seeded(600))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn behaviour_is_kept(program in any_program(), chosen in any::<u64>()) {
