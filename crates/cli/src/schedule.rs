@@ -191,7 +191,9 @@ mod tests {
             let (work, mut keys) = (Counted::default(), Vec::new());
             let mut lead = 0;
             let deliver = &mut |key| {
-                std::thread::yield_now();
+                if keys.len() % 200 == 0 {
+                    std::thread::sleep(std::time::Duration::from_millis(2));
+                }
                 lead = lead.max(work.0.load(SeqCst) - keys.len());
                 keys.push(key);
                 Ok(())
