@@ -63,12 +63,16 @@ fn any_edit_makes_a_patch_stale() {
 }
 
 #[test]
-fn a_refused_edit_ends_the_patch_with_a_valid_body() {
+fn a_refused_edit_leaves_the_body_as_it_was() {
     let mut it = triangle();
     let mut patch = Patch::new(&it.body);
+    let before = format!("{:?}", it.body);
+    patch.add_local("y", Type::INT);
+    patch.insert_after(unit(0), Stmt::Nop);
     patch.replace(unit(1), Stmt::Nop);
     patch.insert_before(unit(4), Stmt::Nop);
     patch.remove(unit(2));
     assert_eq!(patch.apply(&mut it.body), Err(EditError::SplitsPhis(unit(4))));
+    assert_eq!(format!("{:?}", it.body), before);
     it.expect(&[0, 1, 2, 3, 4, 5]);
 }

@@ -127,11 +127,20 @@ impl Patch {
         Unit::new(self.origin.units + self.new_units - 1)
     }
 
-    /// Makes the edits. It stops at the first that is refused; those before it stay made.
+    /// Makes all the edits, or none if one is refused. To be able to go back it copies the body,
+    /// so one patch with many edits is quicker than many patches.
     pub fn apply(self, body: &mut Body) -> Result<(), EditError> {
         if self.origin != Origin::of(body) {
             return Err(EditError::StalePatch);
         }
+        if self.is_empty() {
+            return Ok(());
+        }
+        let original = body.clone();
+        self.make_all(body).inspect_err(|_| *body = original)
+    }
+
+    fn make_all(self, body: &mut Body) -> Result<(), EditError> {
         for (name, ty) in &self.new_locals {
             body.add_local(name, *ty);
         }
