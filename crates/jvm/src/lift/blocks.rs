@@ -97,6 +97,11 @@ impl Blocks {
         self.numbers[instruction] as usize
     }
 
+    /// The block that has this instruction.
+    pub(super) fn containing(&self, instruction: usize) -> usize {
+        self.all[..self.landings].partition_point(|block| block.end as usize <= instruction)
+    }
+
     /// The blocks that make up a range of instructions.
     #[inline]
     pub(super) fn spanning(&self, instructions: &Range<usize>) -> Range<usize> {

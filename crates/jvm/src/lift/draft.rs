@@ -41,7 +41,7 @@ impl Statement {
 }
 
 /// A local-to-be.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Variable(u32);
 
 impl Variable {

@@ -36,6 +36,48 @@ fn a_use_that_only_some_definitions_reach_gets_a_cast() {
     assert!(text.contains("$r3 = (long[]) r2; $i0 = lengthof $r3; r2 = r1; return r2"), "{text}");
 }
 
+/// Stores one parameter in slot 3 on each of two paths, runs `reader` on it, and returns the slot
+/// where the paths meet.
+fn casts_of_mixed_arrays(parameters: &str, reader: &[u8]) -> Vec<String> {
+    let path = |load: u8| [&[load, 78, 45], reader, &[87]].concat();
+    let length = path(0).len() as u16;
+    // iload_0, ifeq; aload_1 ..., goto; aload_2 ...; aload_3, areturn
+    let code =
+        [vec![26], with(153, length + 6), path(43), with(167, length + 3), path(44), vec![45, 176]];
+    let descriptor = format!("(Z{parameters})Ljava/lang/Object;");
+    casts(&lift(Assembler::default(), &descriptor, &code.concat(), &[]).unwrap())
+}
+
+fn casts(text: &str) -> Vec<String> {
+    text.split("= (").skip(1).map(|rest| rest.split(')').next().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn each_use_of_mixed_arrays_is_cast_to_the_kind_that_reaches_it() {
+    let objects = "java.lang.Object[]";
+    // arraylength
+    assert_eq!(casts_of_mixed_arrays("[I[J", &[190]), ["int[]", "long[]"]);
+    assert_eq!(casts_of_mixed_arrays("[LT;[F", &[190]), [objects, "float[]"]);
+    // iconst_0, baload
+    assert_eq!(casts_of_mixed_arrays("[B[Z", &[3, 51]), ["byte[]", "boolean[]"]);
+    // iconst_0, iconst_1, bastore, iconst_0
+    assert_eq!(casts_of_mixed_arrays("[Z[B", &[3, 4, 84, 3]), ["boolean[]", "byte[]"]);
+    // iconst_0, aaload, arraylength
+    assert_eq!(casts_of_mixed_arrays("[[S[[D", &[3, 50, 190]), ["short[]", "double[]"]);
+    // astore 4, goto the next instruction, aload 4, arraylength
+    let copied = [58, 4, 167, 0, 3, 25, 4, 190];
+    assert_eq!(casts_of_mixed_arrays("[C[J", &copied), ["char[]", "long[]"]);
+}
+
+#[test]
+fn a_handler_does_not_see_the_array_that_is_stored_as_its_trap_ends() {
+    // aload_0, astore_2; 2: aload_0, arraylength, pop, aload_1, astore_2; 7: aload_2, areturn;
+    // 9: pop, aload_2, arraylength, pop, goto 7
+    let code = [42, 77, 42, 190, 87, 43, 77, 44, 176, 87, 44, 190, 87, 167, 255, 250];
+    let text = lift(Assembler::default(), "([I[J)Ljava/lang/Object;", &code, &[[2, 7, 9, 0]]);
+    assert_eq!(casts(&text.unwrap()), ["int[]"]);
+}
+
 #[test]
 fn a_class_constant_is_linked_even_if_it_is_dropped() {
     let mut class = Assembler::default();

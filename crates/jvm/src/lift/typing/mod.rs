@@ -5,6 +5,7 @@
 //! the integer types that can hold some constants, and among the interfaces that some classes
 //! share. Classes are loaded only for variables that hold values of different types.
 
+mod arrays;
 mod integers;
 mod references;
 
@@ -78,7 +79,7 @@ impl Types {
         let mut typer = Typer { input, blocks, draft, types: self };
         typer.find_caught();
         typer.propagate(budget)?;
-        typer.choose()
+        typer.choose(budget)
     }
 }
 
@@ -214,7 +215,7 @@ impl Typer<'_> {
         }
     }
 
-    fn choose(&mut self) -> Result<()> {
+    fn choose(&mut self, budget: &mut Budget) -> Result<()> {
         let (mut has_constants, mut has_mixtures) = (false, false);
         self.types.chosen.clear();
         let variables = self.types.values.iter().zip(&self.draft.variables);
@@ -231,7 +232,7 @@ impl Typer<'_> {
         }));
         if has_mixtures {
             self.choose_interfaces();
-            self.add_casts()?;
+            self.add_casts(budget)?;
         }
         if has_constants {
             self.choose_for_constants();

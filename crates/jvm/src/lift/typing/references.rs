@@ -7,7 +7,7 @@
 use flowthrough_core::ir::{ClassName, Scene, Type};
 use smallvec::SmallVec;
 
-use super::{NONE, Operand, Operation, Statement, Typer, Values, Variable};
+use super::{Budget, NONE, Operand, Operation, Statement, Typer, Values, Variable};
 use crate::baf::Instruction;
 use crate::fault::Result;
 
@@ -213,7 +213,7 @@ impl Typer<'_> {
 
     /// Casts a variable where its type may not suit a use. The cast cannot fail in code
     /// that the JVM's verifier accepts and whose interface types are honest.
-    pub(super) fn add_casts(&mut self) -> Result<()> {
+    pub(super) fn add_casts(&mut self, budget: &mut Budget) -> Result<()> {
         for index in 0..self.draft.statements.len() {
             let statement = self.draft.statements[index];
             if !self.reads_mixture(&statement) {
@@ -227,7 +227,9 @@ impl Typer<'_> {
                 let Some(references) = self.mixture(variable) else { continue };
                 let ty = self.types.chosen[variable.index()];
                 if position == statement.operands().start {
-                    needed = self.needed_array(&statement, references, ty)?.unwrap_or(needed);
+                    needed = self
+                        .needed_array(&statement, variable, references, budget)?
+                        .unwrap_or(needed);
                 }
                 if !self.input.scene.is_subtype(ty, needed).unwrap_or(!references.is_widened) {
                     self.draft.operands[position] = self.cast(variable, needed, index);
@@ -241,9 +243,11 @@ impl Typer<'_> {
     fn needed_array(
         &self,
         statement: &Statement,
+        variable: Variable,
         arrays: References,
-        ty: Type,
+        budget: &mut Budget,
     ) -> Result<Option<Type>> {
+        let ty = self.types.chosen[variable.index()];
         let elements = match self.instruction(statement) {
             Some(Instruction::ArrayLength) => &ELEMENTS[..],
             Some(Instruction::ArrayRead(Type::BYTE) | Instruction::ArrayWrite(Type::BYTE)) => {
@@ -256,10 +260,11 @@ impl Typer<'_> {
             return Ok(Some(ty));
         }
         let mut possible = elements.iter().filter(|&&it| arrays.may_hold(it));
-        let element = possible.next().unwrap_or(&Type::BYTE);
-        if possible.next().is_some() {
-            let cause = "arrays of different primitive types meet in the variable that this reads";
-            return Err(self.input.listing.fault(statement.instruction as usize, cause));
+        let mut element = *possible.next().unwrap_or(&Type::BYTE);
+        if possible.next().is_some()
+            && let Some(reaching) = self.reaching_element(statement, variable, budget)?
+        {
+            element = if reaching.is_reference() { Type::OBJECT } else { reaching };
         }
         Ok(element.array())
     }
