@@ -27,8 +27,7 @@ pub(crate) fn run(command: &impl Command, common: &Common) -> io::Result<bool> {
     errors.iter().for_each(|error| diagnose("error", error));
 
     let selection = Selection { classes: &common.classes, methods: &common.methods };
-    let chosen = scene.application_class_names().filter(|&name| selection.has_class(&scene[name]));
-    let classes: Vec<_> = chosen.collect();
+    let classes = chosen_classes(scene, &selection, threads);
     let mut output = (!common.summary).then(|| command.output(&loaded)).transpose()?;
     let mut tally = Tally { failed: errors.len(), ..Tally::default() };
     let mut progress = Progress::new(classes.len(), output.as_ref().is_some_and(|it| it.prints()));
@@ -56,6 +55,20 @@ pub(crate) fn run(command: &impl Command, common: &Common) -> io::Result<bool> {
         return Ok(false);
     }
     Ok(tally.failed == 0)
+}
+
+fn chosen_classes(scene: &Scene, selection: &Selection<'_>, threads: usize) -> Vec<ClassName> {
+    if selection.names_one_class() {
+        return scene.find_application_classes(|name| selection.has_class(name));
+    }
+    // Listing the classes reads them, which threads share.
+    std::thread::scope(|scope| {
+        for _ in 1..threads {
+            let list = || _ = scene.application_class_names();
+            _ = std::thread::Builder::new().spawn_scoped(scope, list);
+        }
+        scene.application_class_names().filter(|&name| selection.has_class(&scene[name])).collect()
+    })
 }
 
 fn load(common: &Common) -> Loaded {

@@ -22,6 +22,13 @@ impl Selection<'_> {
         any(self.methods, |pattern| pattern.matches(scene, method))
     }
 
+    /// Whether all that is chosen lies in a class that is named without wildcards.
+    pub(crate) fn names_one_class(&self) -> bool {
+        let is_literal = |pattern: &ClassPattern| !pattern.written.contains(['*', '?']);
+        matches!(self.classes, [class] if is_literal(class))
+            || matches!(self.methods, [method] if is_literal(&method.class))
+    }
+
     pub(crate) fn is_everything(&self) -> bool {
         self.classes.is_empty() && self.methods.is_empty()
     }

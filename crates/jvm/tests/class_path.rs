@@ -90,19 +90,68 @@ fn names_come_from_the_bytes() {
     assert_eq!(origin(&scene, "a.B").0, Phantom);
 }
 
-#[test]
-fn a_large_input_loses_no_misplaced_class() {
-    let mut entries = vec![("a/Stray.class".to_owned(), class("x.Stray"))];
+/// A jar too large to be read at once, in whose folder `a` some files are misplaced.
+fn large_jar(folder: &Folder) -> ClassPath {
+    let strays = [
+        ("a/Stray.class", marked("x.Stray", "first")),
+        ("a/Twin.class", marked("x.Stray", "second")),
+        ("a/Copy.class", marked("a.A7", "copy")),
+        ("a/Left.class", marked("a.Right", "left")),
+        ("a/Right.class", marked("a.Left", "right")),
+        ("a/Hidden.class", marked("Shared", "stray")),
+        ("a/Descriptor.class", class("module-info")),
+    ];
+    let mut entries = strays.map(|(path, bytes)| (path.to_owned(), bytes)).to_vec();
     for number in 0..150 {
-        entries.push((format!("a/A{number}.class"), class(&format!("a.A{number}"))));
+        entries.push((format!("a/A{number}.class"), marked(&format!("a.A{number}"), "proper")));
         entries.push((format!("old/B{number}.class"), class(&format!("new.B{number}"))));
     }
+    let library = folder.write("library.jar", jar_of(&["Shared"], "library", ""));
+    input(folder.write("a.jar", stored(&entries))).library(library)
+}
+
+#[test]
+fn a_large_input_has_the_names_of_its_bytes_whatever_is_asked_first() {
     let folder = Folder::default();
-    let scene = input(folder.write("a.jar", stored(&entries))).into_scene().unwrap();
-    assert_eq!(names(&scene).iter().filter(|it| it.starts_with("new.")).count(), 150);
-    let declared: Vec<_> = scene.application_classes().map(|it| &scene[it.name]).collect();
-    assert_eq!(declared.len(), 301);
-    assert!(declared.contains(&"x.Stray"));
+    let class_path = large_jar(&folder);
+    let expected = [
+        ("x.Stray", (Application, "first")),
+        ("a.A7", (Application, "proper")),
+        ("a.Left", (Application, "right")),
+        ("Shared", (Library, "library")),
+        ("a.Stray", (Phantom, "")),
+    ];
+    let listed = class_path.clone().into_scene().unwrap();
+    let mut all = names(&listed);
+    all.retain(|name| !name.starts_with("a.A") && !name.starts_with("new.B"));
+    assert_eq!((names(&listed).len(), all), (303, vec!["a.Right", "a.Left", "x.Stray"]));
+    for (name, answer) in expected {
+        assert_eq!(origin(&listed, name), answer);
+        let [scene, other] = [(); 2].map(|()| class_path.clone().into_scene().unwrap());
+        assert_eq!(origin(&scene, name), answer);
+        let found = other.find_application_classes(|it| it == name);
+        assert_eq!(found.len(), usize::from(answer.0 == Application), "{name}");
+    }
+}
+
+#[test]
+fn threads_that_list_a_large_input_together_agree() {
+    let folder = Folder::default();
+    let class_path = large_jar(&folder);
+    let [alone, shared] = [(); 2].map(|()| class_path.clone().into_scene().unwrap());
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| assert_eq!(names(&shared), names(&alone)));
+        }
+    });
+}
+
+#[test]
+fn a_launch_script_may_precede_a_jar() {
+    let script = b"#!/bin/sh\nexec java -jar \"$0\" \"$@\"\n".to_vec();
+    let folder = Folder::default();
+    let path = folder.write("app", [script, jar_of(&["A", "b.B"], "app", "")].concat());
+    assert_eq!(origin(&input(path).into_scene().unwrap(), "b.B"), (Application, "app"));
 }
 
 #[test]
@@ -156,6 +205,7 @@ fn a_multi_release_jar_is_read_for_the_version_of_the_jdk() {
         let entries = [
             ("META-INF/versions/11/A.class", marked("A", "11")),
             ("A.class", marked("A", "base")),
+            ("META-INF/versions/7/A.class", marked("A", "7")),
             ("META-INF/versions/21/A.class", marked("A", "21")),
             ("META-INF/versions/9/A.class", marked("A", "9")),
             ("META-INF/versions/21/New.class", class("New")),

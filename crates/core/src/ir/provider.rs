@@ -9,14 +9,19 @@ pub trait ClassProvider: Send + Sync {
     /// The names of the application classes, in a fixed order.
     fn application_classes(&self, scene: &Scene) -> Vec<ClassName>;
 
+    /// The wanted application classes, as far as they can be found without listing them all. If
+    /// there are none, [`Scene::find_application_classes`] goes through the whole list.
+    fn classes_by_path(&self, _scene: &Scene, _is_wanted: &dyn Fn(&str) -> bool) -> Vec<ClassName> {
+        Vec::new()
+    }
+
     /// The names of the library classes that can be listed, in a fixed order.
     fn library_classes(&self, _scene: &Scene) -> Vec<ClassName> {
         Vec::new()
     }
 
     /// The class of this name, or `None` if there is none. It may intern names, but must not ask
-    /// the scene for a class. A name from [`application_classes`](Self::application_classes) may
-    /// give a class of another name, if its file turns out to declare that.
+    /// the scene for a class.
     fn load_class(&self, scene: &Scene, name: ClassName) -> Result<Option<Class>, LoadError>;
 }
 

@@ -125,14 +125,27 @@ impl Scene {
         })
     }
 
-    /// The names of the application classes: those added, then the provider's.
+    /// The names of the application classes: those added, then the provider's. The first call
+    /// reads every class file, for its name; threads that make it together share that work.
     pub fn application_class_names(&self) -> impl Iterator<Item = ClassName> {
-        let provided = self.provided.get_or_init(|| {
-            self.provider.as_ref().map(|it| it.application_classes(self)).unwrap_or_default()
+        let provided = self.provided.get().unwrap_or_else(|| {
+            let names = self.provider.as_ref().map(|it| it.application_classes(self));
+            self.provided.get_or_init(|| names.unwrap_or_default())
         });
         let is_application = |name: &&ClassName| self.class(**name).kind == ClassKind::Application;
         let is_visible = |name: &&ClassName| !self.added.contains(*name);
         self.added.iter().filter(is_application).chain(provided.iter().filter(is_visible)).copied()
+    }
+
+    /// Looks for an application class by a part of its name, in little time even in a large jar.
+    /// If files lie at wanted paths and declare what those say, no other file is read. To get
+    /// every match, filter [`application_class_names`](Self::application_class_names).
+    pub fn find_application_classes(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<ClassName> {
+        let provider = self.provider.as_ref().filter(|_| self.added.is_empty());
+        let found = provider.map(|it| it.classes_by_path(self, &is_wanted));
+        found.filter(|names| !names.is_empty()).unwrap_or_else(|| {
+            self.application_class_names().filter(|&name| is_wanted(&self[name])).collect()
+        })
     }
 
     /// The application classes, each loaded as it is reached.

@@ -24,6 +24,7 @@ pub(crate) use self::code::Code;
 pub(crate) use self::pool::Pool;
 use self::pool::{Entry, RawPool};
 pub(crate) use self::reader::{Malformed, Reader, Result};
+use crate::lift::Workspaces;
 
 /// What is kept of a loaded class's file, for the parts that are read on demand.
 pub(crate) struct ClassFile {
@@ -31,6 +32,7 @@ pub(crate) struct ClassFile {
     entries: Box<[Entry]>,
     /// Set last, as the attribute follows the methods that share this file.
     bootstraps: OnceLock<Vec<BootstrapEntry>>,
+    workspaces: Arc<Workspaces>,
 }
 
 impl ClassFile {
@@ -50,7 +52,7 @@ impl BodySource for ClassFile {
         key: u32,
     ) -> std::result::Result<Body, BodyError> {
         let pool = self.pool(scene);
-        let lift = || crate::lift::lift(&pool, method, &Code::read(&pool, key)?);
+        let lift = || self.workspaces.lift(&pool, method, &Code::read(&pool, key)?);
         lift().map_err(|fault| fault.in_method(scene, method.signature))
     }
 }
@@ -63,10 +65,15 @@ pub(crate) fn class_name(bytes: &[u8]) -> Result<String> {
 }
 
 /// The class that a file declares. Its methods build their bodies on demand.
-pub(crate) fn read_class(scene: &Scene, bytes: ClassBytes, kind: ClassKind) -> Result<Class> {
+pub(crate) fn read_class(
+    scene: &Scene,
+    bytes: ClassBytes,
+    kind: ClassKind,
+    workspaces: Arc<Workspaces>,
+) -> Result<Class> {
     let (entries, reader) = pool::scan(&bytes)?;
     let position = reader.position();
-    let file = Arc::new(ClassFile { bytes, entries, bootstraps: OnceLock::new() });
+    let file = Arc::new(ClassFile { bytes, entries, bootstraps: OnceLock::new(), workspaces });
     let pool = file.pool(scene);
     let mut reader = Reader::new(pool.raw.file, position);
 

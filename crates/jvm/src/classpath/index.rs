@@ -7,21 +7,24 @@ use flowthrough_core::ir::{Class, ClassKind, ClassName, ClassProvider, LoadError
 use indexmap::IndexMap;
 
 use super::image::Image;
+use super::inputs::Inputs;
 use super::naming::ClassEntry;
 use super::problem;
 use super::resource::{Resource, Source};
 use crate::classfile::read_class;
+use crate::lift::Workspaces;
 
 /// Each class's file, and its position among the entries that the table was made from.
 type Classes = IndexMap<Box<str>, (usize, Resource), foldhash::fast::RandomState>;
 
 /// The classes of a class path, in the order in which they are searched.
 pub(super) struct Index {
-    inputs: Classes,
+    inputs: Inputs,
     jdk: Option<Arc<Image>>,
     libraries: Classes,
     /// Library folders that are searched by path, each with its position among `libraries`.
     folders: Vec<(usize, PathBuf)>,
+    workspaces: Arc<Workspaces>,
 }
 
 impl Index {
@@ -32,14 +35,17 @@ impl Index {
         libraries: Vec<ClassEntry>,
         folders: Vec<(usize, PathBuf)>,
     ) -> Self {
-        let by_name = |entries: Vec<ClassEntry>| {
-            let mut classes = Classes::with_capacity_and_hasher(entries.len(), Default::default());
-            for (position, entry) in entries.into_iter().enumerate() {
-                classes.entry(entry.name).or_insert((position, entry.resource));
-            }
-            classes
-        };
-        Self { inputs: by_name(inputs), jdk, libraries: by_name(libraries), folders }
+        let mut classes = Classes::with_capacity_and_hasher(libraries.len(), Default::default());
+        for (position, entry) in libraries.into_iter().enumerate() {
+            classes.entry(entry.name).or_insert((position, entry.resource));
+        }
+        let (inputs, workspaces) = (Inputs::new(inputs), Arc::default());
+        Self { inputs, jdk, libraries: classes, folders, workspaces }
+    }
+
+    /// The file of a library class that comes before any in `libraries`.
+    fn unlisted(&self, name: &str) -> Option<Resource> {
+        self.jdk.as_ref().and_then(|image| image.class(name)).or_else(|| self.in_folders(name))
     }
 
     /// The file of a class in a folder that comes before any listed library that has the class.
@@ -57,37 +63,41 @@ impl Index {
 
 impl ClassProvider for Index {
     fn application_classes(&self, scene: &Scene) -> Vec<ClassName> {
-        self.inputs.keys().map(|name| scene.class_name(name)).collect()
+        let is_library =
+            |name: &str| self.libraries.contains_key(name) || self.unlisted(name).is_some();
+        self.inputs.names(is_library).into_iter().map(|name| scene.class_name(name)).collect()
+    }
+
+    fn classes_by_path(&self, scene: &Scene, is_wanted: &dyn Fn(&str) -> bool) -> Vec<ClassName> {
+        let names: Vec<_> = self.inputs.expected_names().filter(|it| is_wanted(it)).collect();
+        let checked = |name| self.inputs.in_place(name).map(|_| scene.class_name(name));
+        names.into_iter().map(checked).collect::<Option<_>>().unwrap_or_default()
     }
 
     fn library_classes(&self, scene: &Scene) -> Vec<ClassName> {
         let jdk = self.jdk.iter().flat_map(|image| image.classes(None)).collect::<Vec<_>>();
         let names = jdk.iter().map(|entry| &entry.name).chain(self.libraries.keys());
-        let visible = names.filter(|&name| !self.inputs.contains_key(name));
+        let visible = names.filter(|&name| self.inputs.in_place(name).is_none());
         let names: indexmap::IndexSet<_> = visible.map(|name| scene.class_name(name)).collect();
         names.into_iter().collect()
     }
 
     fn load_class(&self, scene: &Scene, name: ClassName) -> Result<Option<Class>, LoadError> {
         let text = &scene[name];
-        let unlisted;
-        let (resource, kind) = if let Some((_, resource)) = self.inputs.get(text) {
-            (resource, ClassKind::Application)
-        } else {
-            let in_jdk = self.jdk.as_ref().and_then(|image| image.class(text));
-            unlisted = in_jdk.or_else(|| self.in_folders(text));
-            let Some(resource) = unlisted.as_ref().or_else(|| Some(&self.libraries.get(text)?.1))
-            else {
-                return Ok(None);
-            };
-            (resource, ClassKind::Library)
+        let input = self.inputs.in_place(text);
+        let unlisted = if input.is_none() { self.unlisted(text) } else { None };
+        let listed = || Some(&self.libraries.get(text).filter(|_| input.is_none())?.1);
+        let (resource, bytes, kind) = match unlisted.as_ref().or_else(listed) {
+            Some(resource) => (resource, resource.read()?, ClassKind::Library),
+            None => match input.or_else(|| self.inputs.stray(text)) {
+                Some(file) => (&file.resource, file.read()?, ClassKind::Application),
+                None => return Ok(None),
+            },
         };
-        let class =
-            read_class(scene, resource.read()?, kind).map_err(|it| problem(resource, it))?;
-        // A misplaced file of a large input is still analysed, unless it only repeats a class.
-        let declared = &scene[class.name];
-        if class.name != name && (kind == ClassKind::Library || self.inputs.contains_key(declared))
-        {
+        let class = read_class(scene, bytes, kind, self.workspaces.clone())
+            .map_err(|cause| problem(resource, cause))?;
+        if class.name != name {
+            let declared = &scene[class.name];
             return Err(problem(resource, format_args!("it declares {declared}, not {text}")));
         }
         Ok(Some(class))

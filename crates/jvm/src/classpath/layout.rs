@@ -13,6 +13,8 @@ use super::resource::{Resource, Role, Source};
 const CLASS_ROOTS: [&str; 2] = ["BOOT-INF/classes/", "WEB-INF/classes/"];
 /// The folders in which they keep their dependencies.
 const LIBRARY_ROOTS: [&str; 3] = ["BOOT-INF/lib/", "WEB-INF/lib/", "WEB-INF/lib-provided/"];
+/// A multi-release jar's folders for older versions than this are ignored.
+const FIRST_VERSION: u32 = 9;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Container {
@@ -57,6 +59,7 @@ impl Layout {
                 (Role::Class, _) => {
                     layout.has_class_files = true;
                     let (version, path) = match versioned(&resource.path) {
+                        Some((..FIRST_VERSION, _)) if manifest.is_multi_release => continue,
                         Some(found) if manifest.is_multi_release => found,
                         _ => (0, below_root(&resource.path, container)),
                     };

@@ -9,6 +9,7 @@ mod collect;
 mod folder;
 mod image;
 mod index;
+mod inputs;
 mod javac;
 mod jdk;
 mod layout;

@@ -2,14 +2,14 @@
 //!
 //! The name of a class follows its constant pool, so finding it means inflating most of the file.
 //! A small input has every file read. In a large one, a folder is taken at its word if one of its
-//! files declares what its path says. A file that is misplaced among such neighbours shows when it
-//! is loaded, which the index deals with.
+//! files declares what its path says. [`super::inputs`] finds a file that is misplaced among such
+//! neighbours.
 
 use flowthrough_core::ir::{ClassKind, LoadError};
 use foldhash::HashMap;
 
 use super::problem;
-use super::resource::Resource;
+use super::resource::{Resource, Source};
 use crate::classfile;
 
 /// An input with up to this many classes has them all read, which takes a few milliseconds.
@@ -21,6 +21,8 @@ pub(super) struct ClassEntry {
     pub(super) resource: Resource,
     /// Whether a class could have the name that the path spells.
     is_plausible: bool,
+    /// Whether the name is known to be the one that the file declares.
+    pub(super) is_certain: bool,
 }
 
 impl ClassEntry {
@@ -30,26 +32,29 @@ impl ClassEntry {
         let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
         let is_odd = |it| matches!(it, '.' | '-' | ' ' | '\\' | char::REPLACEMENT_CHARACTER);
         let is_plausible = !stem.trim_end_matches("package-info").contains(is_odd);
-        Self { name: stem.replace('/', ".").into(), resource, is_plausible }
+        // The tools that write these take the path from the class.
+        let is_certain = matches!(resource.source, Source::Image(..) | Source::Memory(_));
+        Self { name: stem.replace('/', ".").into(), resource, is_plausible, is_certain }
     }
 
     /// Named as it declares. A module descriptor is no class.
     pub(super) fn read(resource: Resource) -> Result<Option<Self>, LoadError> {
         let name = declared_name(&resource)?;
-        Ok((&*name != MODULE_DESCRIPTOR).then_some(Self { name, resource, is_plausible: true }))
+        let entry = Self { name, resource, is_plausible: true, is_certain: true };
+        Ok((&*entry.name != MODULE_DESCRIPTOR).then_some(entry))
     }
 }
 
-const MODULE_DESCRIPTOR: &str = "module-info";
+pub(super) const MODULE_DESCRIPTOR: &str = "module-info";
 
 fn declared_name(resource: &Resource) -> Result<Box<str>, LoadError> {
     let name = classfile::class_name(&resource.read()?);
     name.map(Box::from).map_err(|cause| problem(resource, cause))
 }
 
-/// The classes of one folder or archive, sorted by name and each name once. A file that lies where
-/// the JVM looks for its class hides any that does not. A damaged file keeps the name of its path,
-/// and its error shows when it is loaded.
+/// The classes of one folder or archive, sorted by name. A file that lies where the JVM looks for
+/// its class comes before any that does not. A damaged file keeps the name of its path, and its
+/// error shows when it is loaded.
 pub(super) fn name_classes(entries: Vec<ClassEntry>, kind: ClassKind) -> Vec<ClassEntry> {
     let is_input = kind == ClassKind::Application;
     let reads_all = is_input && entries.len() <= ALWAYS_READ;
@@ -67,7 +72,7 @@ pub(super) fn name_classes(entries: Vec<ClassEntry>, kind: ClassKind) -> Vec<Cla
                 if entry.is_plausible {
                     is_trusted.entry(group.into()).or_insert(!is_misplaced);
                 }
-                entry.name = name;
+                (entry.name, entry.is_certain) = (name, true);
             }
         }
         if &*entry.name != MODULE_DESCRIPTOR {
@@ -75,6 +80,5 @@ pub(super) fn name_classes(entries: Vec<ClassEntry>, kind: ClassKind) -> Vec<Cla
         }
     }
     named.sort_by(|left, right| (&left.0.name, left.1).cmp(&(&right.0.name, right.1)));
-    named.dedup_by(|later, first| later.0.name == first.0.name);
     named.into_iter().map(|(entry, _)| entry).collect()
 }

@@ -23,6 +23,7 @@ mod webs;
 use std::cell::Cell;
 
 use flowthrough_core::ir::{Binding, Body, Constant, Method, Prototype, Scene, Type};
+use thread_local::ThreadLocal;
 
 use self::budget::Budget;
 use self::emit::Emitter;
@@ -74,19 +75,21 @@ struct Workspace {
     output: emit::Output,
 }
 
-thread_local! {
-    /// Memory only: most methods are tiny, and allocating some thirty tables would cost more than
-    /// lifting one.
-    static SPARE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) };
-}
+/// A workspace for each thread that has lifted a method of one class path. Most methods are tiny,
+/// and allocating some thirty tables would cost more than lifting one.
+#[derive(Default)]
+pub(crate) struct Workspaces(ThreadLocal<Cell<Option<Box<Workspace>>>>);
 
-/// The body of a method with this code.
-pub(crate) fn lift(pool: &Pool, method: &Method, code: &Code) -> Result<Body> {
-    let mut workspace = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
-    // A workspace that has failed may be huge, and is dropped.
-    let body = workspace.lift(pool, method, code)?;
-    _ = SPARE.try_with(|spare| spare.set(Some(workspace)));
-    Ok(body)
+impl Workspaces {
+    /// The body of a method with this code.
+    pub(crate) fn lift(&self, pool: &Pool, method: &Method, code: &Code) -> Result<Body> {
+        let spare = self.0.get_or_default();
+        let mut workspace = spare.take().unwrap_or_default();
+        // A workspace that has failed may be huge, and is dropped.
+        let body = workspace.lift(pool, method, code)?;
+        spare.set(Some(workspace));
+        Ok(body)
+    }
 }
 
 impl Workspace {
