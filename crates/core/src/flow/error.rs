@@ -16,7 +16,7 @@ pub enum SolveError {
 /// Where an analysis was still changing when its visit budget ran out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Divergence {
-    /// The budget.
+    /// The visits that it was allowed.
     pub budget: u64,
     /// The number of the node at which a loop last changed a fact or, if none has, of the node
     /// that was next.

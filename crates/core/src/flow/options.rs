@@ -91,8 +91,11 @@ impl Options {
         Self { narrowing_passes, ..self }
     }
 
-    /// Gives up rather than visit more nodes than this on the way to a fixed point. The default
-    /// is 20,000, and 1,000 more for each node of the graph.
+    /// Gives up rather than visit more nodes than this on the way to a fixed point.
+    ///
+    /// The default for `n` nodes is 20,000 and the larger of `1,000 n` and `n²`, the square
+    /// counting up to 10⁸: room for a loop that learns about one more node on each trip. The
+    /// default also ends a solve whose fact at one loop head has grown `20,000 + n` times.
     pub fn visit_budget(self, visits: u64) -> Self {
         Self { visit_budget: Some(visits), ..self }
     }
@@ -112,7 +115,15 @@ impl Options {
     /// The visit budget for a graph with this many nodes.
     #[inline]
     pub fn budget_for(&self, nodes: usize) -> u64 {
-        self.visit_budget.unwrap_or(20_000 + 1_000 * nodes as u64)
+        let nodes = nodes as u64;
+        self.visit_budget.unwrap_or_else(|| 20_000 + (1_000 * nodes).max(nodes.min(10_000).pow(2)))
+    }
+
+    /// Whether to give up on a fact that a loop has made grow this often. One that grows in size
+    /// makes each visit dearer, so a small loop must not get the budget of a large graph.
+    #[inline]
+    pub(super) fn gives_up_after(&self, growths: u32, nodes: usize) -> bool {
+        growths as usize > 20_000 + nodes && self.visit_budget.is_none()
     }
 
     /// Whether the solve is to give up.

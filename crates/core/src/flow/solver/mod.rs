@@ -39,6 +39,7 @@ where
     let mut solver = Solver {
         transfer: &transfer,
         options,
+        budget: options.budget_for(skeleton.node_count()),
         inputs: Inputs::seeded(&transfer),
         statistics: Statistics::default(),
         last_growth: None,
@@ -53,6 +54,8 @@ where
 struct Solver<'a, P: Problem<Kind>, G, Kind> {
     transfer: &'a Transfer<'a, P, G, Kind>,
     options: &'a Options,
+    /// The most visits. It is cut short when one loop goes on for too long.
+    budget: u64,
     inputs: Inputs<P::Fact>,
     statistics: Statistics,
     /// The last change that came round a loop, with the fact before it.
@@ -73,15 +76,14 @@ where
         let (skeleton, options) = (self.transfer.skeleton, self.options);
         let listed = ListedOrder::for_options(skeleton, options);
         let mut worklist = Worklist::new(skeleton, options, listed.as_ref(), P::DIRECTION);
-        let budget = options.budget_for(skeleton.node_count());
         // The textbook's iteration ends when a pass changes no output, so it alone keeps them.
         let mut outputs = Vec::new();
         if options.strategy == Strategy::RoundRobin {
             outputs.resize_with(skeleton.segment_count(), || self.transfer.problem.identity());
         }
         while let Some(segment) = worklist.pop() {
-            if self.statistics.visits + skeleton.nodes(segment).len() as u64 > budget {
-                return Err(self.divergence(segment, budget));
+            if self.statistics.visits + skeleton.nodes(segment).len() as u64 > self.budget {
+                return Err(self.divergence(segment));
             }
             self.statistics.passes = worklist.passes();
             if !self.carry_through(visitor, segment, Phase::Ascending)? {
@@ -161,7 +163,11 @@ where
         let problem = self.transfer.problem;
         let node = self.transfer.graph.node_at(self.input_node(arrival.segment));
         let (last, kept) = self.last_growth.get_or_insert_with(|| (arrival, problem.identity()));
-        if let Input { fact: Some(grown), growths, .. } = self.inputs.get_mut(arrival)
+        let Input { fact, growths, .. } = self.inputs.get_mut(arrival);
+        if self.options.gives_up_after(*growths, self.transfer.skeleton.node_count()) {
+            self.budget = self.statistics.visits;
+        }
+        if let Some(grown) = fact
             && self.options.widens_after(*growths)
         {
             problem.assign(kept, grown);
@@ -179,12 +185,13 @@ where
     }
 
     #[cold]
-    fn divergence(&mut self, next: Segment, budget: u64) -> SolveError {
+    fn divergence(&mut self, next: Segment) -> SolveError {
         let node = self.input_node(self.last_growth.as_ref().map_or(next, |(it, _)| it.segment));
         let change = self.last_growth.as_ref().and_then(|(arrival, previous)| {
             Some(error::contrast(previous, self.inputs.get_mut(*arrival).fact.as_ref()?))
         });
         let description = self.transfer.graph.describe(self.transfer.graph.node_at(node));
+        let budget = self.budget;
         SolveError::NotConverged(Box::new(Divergence { budget, node, description, change }))
     }
 }
