@@ -40,6 +40,9 @@ pub trait Problem<Kind> {
     /// Which way facts flow.
     const DIRECTION: Direction;
 
+    /// Whether it can call an edge infeasible.
+    const IS_BRANCHED: bool;
+
     /// Calls `new_initial_flow`.
     fn identity(&self) -> Self::Fact;
 
@@ -78,12 +81,13 @@ pub trait Problem<Kind> {
 }
 
 macro_rules! adapter {
-    ($analysis:ident, $kind:ident, $direction:ident, $throwing:ident, $feasibility:expr) => {
+    ($analysis:ident, $kind:ident, $direction:ident, $throwing:ident, $branched:literal, $feasibility:expr) => {
         impl<A: $analysis> Problem<$kind> for A {
             type Point = A::Node;
             type Fact = A::Flow;
 
             const DIRECTION: Direction = Direction::$direction;
+            const IS_BRANCHED: bool = $branched;
 
             #[inline]
             fn identity(&self) -> A::Flow {
@@ -133,6 +137,15 @@ macro_rules! adapter {
     };
 }
 
-adapter!(ForwardFlowAnalysis, Forward, Forward, flow_to_handler, |()| Feasibility::Feasible);
-adapter!(BackwardsFlowAnalysis, Backward, Backward, flow_from_handlers, |()| Feasibility::Feasible);
-adapter!(ForwardBranchedFlowAnalysis, Branched, Forward, flow_to_handler, std::convert::identity);
+adapter!(ForwardFlowAnalysis, Forward, Forward, flow_to_handler, false, |()| Feasibility::Feasible);
+adapter!(BackwardsFlowAnalysis, Backward, Backward, flow_from_handlers, false, |()| {
+    Feasibility::Feasible
+});
+adapter!(
+    ForwardBranchedFlowAnalysis,
+    Branched,
+    Forward,
+    flow_to_handler,
+    true,
+    std::convert::identity
+);

@@ -98,9 +98,14 @@ where
         Some((self.skeleton.nodes(segment), self.inputs.fact(segment)?))
     }
 
-    /// Whether control can reach a node, along edges that the analysis found feasible.
+    /// Whether control can reach a node, along edges that the analysis found feasible. It takes
+    /// constant time, except that a branched analysis replays the block up to the node.
     pub fn is_reachable(&self, node: P::Point) -> bool {
-        self.flow_before(node).is_some()
+        self.block_input(node).is_some_and(|(nodes, _)| {
+            !P::IS_BRANCHED
+                || self.graph.index_of(node) == nodes.start
+                || self.flow_before(node).is_some()
+        })
     }
 
     /// The merge of the facts after all tails, or `None` if none is reached.
