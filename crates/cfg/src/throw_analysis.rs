@@ -1,8 +1,8 @@
 //! What each unit may throw.
 
 use flowthrough_core::ir::{
-    BinaryOp, Body, ClassName, Constant, Dialect, Immediate, Operation, Place, Scene, Stmt, Type,
-    UnaryOp, Unit, Value,
+    BinaryOp, Body, ClassName, Constant, Dialect, Immediate, Method, Operation, Place, Scene, Stmt,
+    Type, UnaryOp, Unit, Value,
 };
 
 use crate::ThrowSet;
@@ -41,12 +41,12 @@ impl<'a> UnitThrowAnalysis<'a> {
 
     /// Whether a unit may run other code: a call, a bootstrap method, or the initialiser of a class
     /// that `new` or a static field needs. The method's own class and its superclasses are known
-    /// to be initialised.
+    /// to be initialised, but an interface only in its static methods.
     #[inline]
     pub fn may_run_code(&self, unit: Unit) -> bool {
         match self.body.stmt(unit) {
-            Stmt::Invoke(_)
-            | Stmt::Assign(_, Value::Invoke(_) | Value::Constant(Constant::Dynamic(_))) => true,
+            Stmt::Invoke(_) | Stmt::Assign(_, Value::Invoke(_)) => true,
+            _ if self.has_dynamic_constant(unit) => true,
             Stmt::Assign(_, Value::New(class)) => !self.is_initialized(class),
             Stmt::Assign(_, Value::Load(Place::StaticField(field)))
             | Stmt::Store(Place::StaticField(field), _) => {
@@ -58,8 +58,21 @@ impl<'a> UnitThrowAnalysis<'a> {
         }
     }
 
+    /// A class initialises its superclass before its interfaces, so the superclass's initialiser
+    /// can make an instance, and call a default method of an interface that is still waiting.
     fn is_initialized(&self, class: ClassName) -> bool {
-        self.scene.is_subclass(self.body.signature().class, class) == Some(true)
+        let method = self.body.signature();
+        self.scene.is_subclass(method.class, class) == Some(true) && {
+            let class = self.scene.class(class);
+            !class.is_interface()
+                || class.method(method.name, method.ty).is_some_and(Method::is_static)
+        }
+    }
+
+    #[inline]
+    fn has_dynamic_constant(&self, unit: Unit) -> bool {
+        let is_dynamic = |it: &Immediate| matches!(it, Immediate::Constant(Constant::Dynamic(_)));
+        self.has_symbolic_constants && self.body.operands(unit).iter().any(is_dynamic)
     }
 
     /// What a statement throws by itself. It asks nothing of the class hierarchy.

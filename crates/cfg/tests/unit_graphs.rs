@@ -54,6 +54,7 @@ fn check(statement: &str, caught: &[&str], expected: &[usize], escapes: bool) {
 
 const ANY: &str = "java.lang.Throwable";
 const ARITHMETIC: &str = "java.lang.ArithmeticException";
+const DYNAMIC: &str = r#"dynamicconstant "n" <int> <C: int make(java.lang.invoke.MethodHandles$Lookup,java.lang.String,java.lang.Class)>()"#;
 const ERROR: &str = "java.lang.Error";
 const INDEX: &str = "java.lang.IndexOutOfBoundsException";
 const NULL: &str = "java.lang.NullPointerException";
@@ -101,6 +102,28 @@ fn calls_and_class_initializers_may_throw_anything() {
         check(statement, &["Missing", ARITHMETIC, ANY, ERROR], &[0, 1, 2], false);
     }
     check("c = new C", &["Missing", ERROR], &[1], false);
+}
+
+#[test]
+fn a_default_method_may_start_the_initializer_of_its_own_interface() {
+    let mut scene = Scene::new();
+    let text = "interface I extends java.lang.Object {
+        static final int x;
+        int byDefault() { int i; i = <I: int x>; return i; }
+        static int own() { int i; i = <I: int x>; return i; } }";
+    scene.add_class(flowthrough_jimple::parse(&scene, text).unwrap().remove(0)).unwrap();
+    let runs_code = scene.class(scene.class_name("I")).methods.iter().map(|method| {
+        let body = method.body(&scene).unwrap();
+        UnitThrowAnalysis::new(&scene, body).may_run_code(body.unit_at(0))
+    });
+    assert_eq!(runs_code.collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
+fn a_dynamic_constant_runs_code_wherever_it_stands() {
+    for statement in ["i = #", "i = i + #", "ints[0] = #", "if i == # goto end"] {
+        check(&statement.replace('#', DYNAMIC), &["Missing", ANY], &[0, 1], false);
+    }
 }
 
 #[test]
