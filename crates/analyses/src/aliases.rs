@@ -1,7 +1,9 @@
 //! Partitions of locals, as the facts of must-alias analysis.
 //!
-//! The least local of a class is its leader, so equal partitions are equal maps. A local that is
+//! The local of least rank leads its class, so equal partitions are equal maps. A local that is
 //! alone takes no room, and an assignment costs as much as the locals whose leader it changes.
+//! Ranks are scattered, so that one in `n` assignments changes the leader of a class of `n`, even
+//! where a program goes through its locals in order.
 
 use std::fmt::{self, Debug};
 
@@ -34,12 +36,20 @@ impl Aliases {
     pub fn class_of(&self, local: Local) -> impl Iterator<Item = Local> {
         let leader = self.leader(local);
         let followers = self.followers.lookup(leader).into_iter().flat_map(FlowSet::iter);
-        std::iter::once(leader).chain(followers)
+        let (mut followers, mut leader) = (followers.peekable(), Some(leader));
+        std::iter::from_fn(move || {
+            followers
+                .next_if(|&it| leader.is_none_or(|leader| it < leader))
+                .or_else(|| leader.take())
+        })
     }
 
     /// The classes of two or more locals, in order.
     pub fn classes(&self) -> impl Iterator<Item = impl Iterator<Item = Local>> {
-        self.followers.iter().map(|(leader, _)| self.class_of(leader))
+        let leaders = self.followers.iter().map(|(leader, _)| leader);
+        let mut firsts: Vec<_> = leaders.filter_map(|it| self.class_of(it).next()).collect();
+        firsts.sort_unstable();
+        firsts.into_iter().map(|first| self.class_of(first))
     }
 
     #[inline]
@@ -61,16 +71,18 @@ impl Aliases {
             return;
         }
         // A local that follows different leaders goes with those that follow the same two. Locals
-        // come in ascending order, so unless one of the two is in both classes the first leads.
-        let (mut classes, mut moves) = (HashMap::new(), Vec::new());
-        self.leaders.clone().join_with(&other.leaders, |local, _, _| {
+        // come by rank, so unless one of the two is in both classes the first leads.
+        let (mut torn, mut classes, mut moves) = (Vec::new(), HashMap::new(), Vec::new());
+        self.leaders.clone().join_with(&other.leaders, |local, _, _| torn.push(local));
+        torn.sort_unstable_by_key(rank);
+        for local in torn {
             let (ours, theirs) = (self.leader(local), other.leader(local));
-            let later = ours.max(theirs);
+            let later = std::cmp::max_by_key(ours, theirs, rank);
             let is_in_both = self.are_aliases(later, local) && other.are_aliases(later, local);
             let leader =
                 if is_in_both { later } else { *classes.entry((ours, theirs)).or_insert(local) };
             moves.extend((leader != local).then_some((local, leader)));
-        });
+        }
         self.leaders.meet(&other.leaders);
         self.followers.meet(&other.followers);
         moves.into_iter().for_each(|(local, leader)| self.follow(local, leader));
@@ -91,7 +103,7 @@ impl Aliases {
             self.form_class(rest);
         }
         match source.map(|source| self.leader(source)) {
-            Some(leader) if leader < local => self.follow(local, leader),
+            Some(leader) if rank(&leader) < rank(&local) => self.follow(local, leader),
             Some(leader) => {
                 let mut class = self.take_followers(leader);
                 class.extend([leader, local]);
@@ -139,12 +151,18 @@ impl Aliases {
 
     /// Makes a class of locals that have no followers.
     fn form_class(&mut self, mut class: SharedSet<Local>) {
-        let Some(leader) = class.iter().next() else { return };
+        let Some(leader) = class.iter().min_by_key(rank) else { return };
         class.remove(leader);
         self.leaders.remove(leader);
         class.iter().for_each(|local| self.leaders.set(local, Flat::Value(leader)));
         self.followers.set(leader, class);
     }
+}
+
+/// A different number for each local, by Fibonacci hashing.
+#[inline]
+fn rank(local: &Local) -> u32 {
+    (local.index() as u32).wrapping_add(1).wrapping_mul(0x9e37_79b9)
 }
 
 impl Clone for Aliases {
@@ -176,6 +194,32 @@ impl Debug for Aliases {
         match self.is_reached {
             true => f.debug_set().entries(self.classes().map(Vec::from_iter)).finish(),
             false => f.write_str("unreached"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use flowthrough_core::DenseId;
+
+    use super::*;
+
+    #[test]
+    fn going_through_a_class_in_order_seldom_changes_its_leader() {
+        let ascending: Vec<_> = (0..2_000).map(Local::from_index).collect();
+        for order in [ascending.clone(), ascending.iter().rev().copied().collect()] {
+            let (mut aliases, mut changes) = (Aliases::apart(), 0);
+            for &local in &order {
+                aliases.assign(local, Some(order[0]));
+                changes += usize::from(aliases.leader(local) == local);
+            }
+            assert!(aliases.class_of(order[7]).eq(ascending.iter().copied()));
+            for &local in &order {
+                changes += usize::from(aliases.leader(local) == local);
+                aliases.assign(local, None);
+            }
+            assert_eq!(aliases, Aliases::apart());
+            assert!(changes < 50, "{changes}");
         }
     }
 }
