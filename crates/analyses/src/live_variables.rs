@@ -11,6 +11,8 @@ use flowthrough_core::flow::{BackwardsFlowAnalysis, BitSet, ExceptionPolicy, Flo
 use flowthrough_core::graph::Edge;
 use flowthrough_core::ir::{Body, Local, Unit};
 
+use crate::phis::{enters_phis, phi_assignments};
+
 /// The locals whose values may be read before they are next assigned. See the
 /// [crate's example](crate).
 #[doc(alias = "SimpleLiveLocals", alias = "LiveLocals")]
@@ -58,10 +60,10 @@ impl BackwardsFlowAnalysis for LiveVariables<'_> {
 
     #[inline]
     fn flow_through_edge(&self, live: &mut Self::Flow, edge: Edge<Unit>) {
-        if self.body.is_phi(edge.to) && !self.body.is_phi(edge.from) {
-            let operands =
-                self.body.phis_at(edge.to).map(|phi| self.body.phi_operand(phi, edge.from));
-            live.extend(operands.filter_map(|operand| operand?.as_local()));
+        if enters_phis(self.body, edge) {
+            live.extend(
+                phi_assignments(self.body, edge).filter_map(|(_, value)| value?.as_local()),
+            );
         }
     }
 
