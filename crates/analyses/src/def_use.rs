@@ -1,15 +1,20 @@
 //! Use-def and def-use chains, from reaching definitions.
 //!
-//! Most locals are assigned once. The JVM lets no local be read before it is assigned, so that one
-//! definition reaches every use, and only the other locals are solved for.
+//! Most locals are assigned once, and only the others are solved for. Nothing kills a sole
+//! definition, so it reaches a use if any path leads there. A spanning tree shows that path whenever
+//! the local is assigned before it is read, as the JVM demands. For any other use, the rest are
+//! solved for too.
+
+use std::sync::OnceLock;
 
 use flowthrough_cfg::UnitGraph;
-use flowthrough_core::flow::{FlowResult, Forward, ForwardFlowAnalysis, SolveError};
+use flowthrough_core::flow::{FlowResult, Forward, ForwardFlowAnalysis, Options, SolveError};
 use flowthrough_core::graph::DirectedGraph;
-use flowthrough_core::ir::{Dialect, Local, Operation, Stmt, Unit, ValueBox};
+use flowthrough_core::ir::{Local, Operation, Stmt, Unit, ValueBox};
 use smallvec::{SmallVec, smallvec};
 
 use crate::ReachingDefinitions;
+use crate::spanning_tree::SpanningTree;
 
 /// The definitions that reach a use, in the order of the body. It reads like a slice.
 pub type Definitions = SmallVec<[Unit; 4]>;
@@ -45,9 +50,17 @@ pub struct UseDefChains<'g> {
     graph: &'g UnitGraph<'g>,
     /// From position 1, by local.
     assignments: Vec<Assignments>,
-    /// For the locals that have no sole definition, if there are any.
-    reaching: Option<Box<FlowResult<'g, ReachingDefinitions<'g>, UnitGraph<'g>, Forward>>>,
+    tree: SpanningTree,
+    /// For the locals that are assigned more than once, if there are any.
+    repeated: Option<Reaching<'g>>,
+    /// For those that are assigned once, when the tree does not settle a use.
+    sole: OnceLock<Reaching<'g>>,
 }
+
+type Reaching<'g> = Box<FlowResult<'g, ReachingDefinitions<'g>, UnitGraph<'g>, Forward>>;
+
+/// A point of a body: before a unit or, with `true`, after it.
+type Point = (Unit, bool);
 
 #[derive(Clone, Copy, Debug)]
 struct Assignments {
@@ -59,20 +72,19 @@ impl<'g> UseDefChains<'g> {
     /// Finds the chains on a graph.
     pub fn new(graph: &'g UnitGraph<'g>) -> Result<Self, SolveError> {
         let body = graph.body();
-        // The JVM's guarantee covers only paths from the entry. Without it, no definition is sole.
-        let is_guaranteed = body.dialect() == Dialect::Jvm && graph.heads().count() == 1;
-        let none = Assignments { count: u32::from(!is_guaranteed), last: None };
+        let none = Assignments { count: 0, last: None };
         let mut assignments = vec![none; body.local_count() + 1];
         for unit in body.units() {
             let entry = &mut assignments[body.defined_local(unit).map_or(0, |it| it.index() + 1)];
             *entry = Assignments { count: entry.count + 1, last: Some(unit) };
         }
         let is_solved = |local: Local| assignments[local.index() + 1].count > 1;
-        let reaching = match body.locals().any(is_solved) {
+        let repeated = match body.locals().any(is_solved) {
             true => Some(Box::new(ReachingDefinitions::of_locals(body, is_solved).solve(graph)?)),
             false => None,
         };
-        Ok(Self { graph, assignments, reaching })
+        let tree = SpanningTree::new(&graph.skeleton());
+        Ok(Self { graph, assignments, tree, repeated, sole: OnceLock::new() })
     }
 
     /// The definitions that reach the place where `unit` first reads `local`. There are none if it
@@ -96,23 +108,45 @@ impl<'g> UseDefChains<'g> {
 
     #[inline]
     fn of_operand(&self, unit: Unit, position: usize, local: Local) -> Definitions {
-        match self.assignments[local.index() + 1] {
-            Assignments { count: 2.., .. } => {
-                self.solved(unit, position, local).unwrap_or_default()
-            }
-            Assignments { last: Some(sole), .. } if self.graph.is_reachable(unit) => {
-                smallvec![sole]
-            }
-            _ => Definitions::new(),
-        }
+        let Assignments { count, last } = self.assignments[local.index() + 1];
+        let (Some(last), Some(point)) = (last, self.reading_point(unit, position, local)) else {
+            return Definitions::new();
+        };
+        let result = match &self.repeated {
+            Some(result) if count > 1 => result,
+            _ if self.surely_leads(last, point) => return smallvec![last],
+            _ if !self.graph.is_reachable(point.0) => return Definitions::new(),
+            _ => self.solve_sole_definitions(),
+        };
+        self.solved(result, local, point).unwrap_or_default()
+    }
+
+    /// Whether the tree shows a path from a head, through a whole definition, to a point.
+    #[inline]
+    fn surely_leads(&self, definition: Unit, (reader, is_after): Point) -> bool {
+        let (from, to) = (self.graph.index_of(definition), self.graph.index_of(reader));
+        let skeleton = self.graph.skeleton();
+        // The path goes on from the next unit, as a definition that throws assigns nothing.
+        skeleton.is_reachable(skeleton.segment_of(from))
+            && (from == to && is_after
+                || from + 1 < skeleton.node_count() && self.tree.leads(&skeleton, from + 1, to))
+    }
+
+    #[cold]
+    fn solve_sole_definitions(&self) -> &Reaching<'g> {
+        self.sole.get_or_init(|| {
+            let is_sole = |local: Local| self.assignments[local.index() + 1].count == 1;
+            let analysis = ReachingDefinitions::of_locals(self.graph.body(), is_sole);
+            let result = analysis.solve_with(self.graph, &Options::new().visit_budget(u64::MAX));
+            Box::new(result.expect("finite sets converge, and there is no budget"))
+        })
     }
 
     /// The last definition earlier in the reader's block or, failing that, those that enter it.
-    fn solved(&self, unit: Unit, position: usize, local: Local) -> Option<Definitions> {
-        let (body, result) = (self.graph.body(), self.reaching.as_ref()?);
-        let (reader, has_completed) = self.reading_point(unit, position)?;
+    fn solved(&self, result: &Reaching<'g>, local: Local, point: Point) -> Option<Definitions> {
+        let (body, (reader, is_after)) = (self.graph.body(), point);
         let (block, entering) = result.block_input(reader)?;
-        let end = body.index_of(reader) + usize::from(has_completed);
+        let end = body.index_of(reader) + usize::from(is_after);
         let all = result.analysis().assignments(local);
         Some(match all[..all.partition_point(|&it| body.index_of(it) < end)].last() {
             Some(&last) if body.index_of(last) >= block.start => smallvec![last],
@@ -120,18 +154,25 @@ impl<'g> UseDefChains<'g> {
         })
     }
 
-    /// The unit at which an operand is read, and whether that is after the unit. A phi reads after
-    /// its predecessor, or before one that throws.
     #[inline]
-    fn reading_point(&self, unit: Unit, position: usize) -> Option<(Unit, bool)> {
-        let body = self.graph.body();
-        if !body.is_phi(unit) {
-            return Some((unit, false));
+    fn reading_point(&self, unit: Unit, position: usize, local: Local) -> Option<Point> {
+        match self.graph.body().is_phi(unit) {
+            true => self.phi_reading_point(unit, position, local),
+            false => Some((unit, false)),
         }
-        let Stmt::Phi { predecessors, .. } = body.stmt(unit) else { return None };
-        let after_phis = body.phis_at(unit).last().and_then(|last| body.next(last));
-        let is_handler = after_phis.is_some_and(|it| body.operation(it) == Operation::Identity);
-        Some((*predecessors.get(position)?, !is_handler))
+    }
+
+    /// A phi reads after its predecessor, or before one that throws. That differs only if the
+    /// predecessor assigns the local, which spares most operands a walk along the join.
+    fn phi_reading_point(&self, phi: Unit, position: usize, local: Local) -> Option<Point> {
+        let body = self.graph.body();
+        let Stmt::Phi { predecessors, .. } = body.stmt(phi) else { return None };
+        let predecessor = *predecessors.get(position).filter(|_| self.graph.is_reachable(phi))?;
+        let is_handler = || {
+            let after_phis = body.phis_at(phi).last().and_then(|last| body.next(last));
+            after_phis.is_some_and(|it| body.operation(it) == Operation::Identity)
+        };
+        Some((predecessor, body.defined_local(predecessor) == Some(local) && !is_handler()))
     }
 }
 

@@ -44,6 +44,7 @@ mod program_dependence;
 mod reaching_definitions;
 mod runtime_types;
 mod single_assignment;
+mod spanning_tree;
 mod sparse_constants;
 mod strong_liveness;
 mod value_numbering;

@@ -14,20 +14,11 @@ use flowthrough_core::flow::{BitSet, ExceptionPolicy, FlowSet, ForwardFlowAnalys
 use flowthrough_core::ir::{Body, Local, Numbering, Unit};
 use smallvec::SmallVec;
 
-/// A unit that assigns a local, as [`ReachingDefinitions`] numbers it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Definition(u32);
+use crate::fact_table::fact_id;
 
-impl DenseId for Definition {
-    #[inline]
-    fn from_index(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    #[inline]
-    fn index(self) -> usize {
-        self.0 as usize
-    }
+fact_id! {
+    /// A unit that assigns a local, as [`ReachingDefinitions`] numbers it.
+    Definition
 }
 
 /// The assignments whose values a local may still hold. Identity statements and phis are

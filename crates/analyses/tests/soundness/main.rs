@@ -11,6 +11,7 @@ mod shapes;
 mod state;
 
 mod array_bounds;
+mod chains;
 mod constants;
 mod dead_code;
 mod definitions;
