@@ -96,6 +96,8 @@ fn a_cycle_is_an_error_and_hides_the_answers() {
         let check = |name: &str, cycle: &str| {
             let class = scene.class_name(name);
             assert_eq!(scene.is_subtype(class.into(), ty(&scene, "Fine")), None);
+            assert_eq!(scene.is_subclass(class, scene.class_name("Fine")), None);
+            assert_eq!(scene.is_subclass(scene.class_name("Fine"), class), Some(false));
             let method = scene.resolve_method(scene.method_signature(name, "m", &[], Type::VOID));
             assert!(matches!(method, Resolution::Hidden { .. }));
             let expected = format!("{name}: its supertypes form a cycle: {cycle}");

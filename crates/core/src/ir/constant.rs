@@ -49,6 +49,13 @@ impl Constant {
             Self::Dynamic(constant) => scene[constant].ty,
         }
     }
+
+    /// Whether loading the constant resolves symbols, and so may throw.
+    #[inline]
+    pub fn needs_linking(self) -> bool {
+        use Constant::{Class, Dynamic, MethodHandle, MethodType};
+        matches!(self, Class(_) | MethodType(_) | MethodHandle(_) | Dynamic(_))
+    }
 }
 
 macro_rules! float_by_bits {

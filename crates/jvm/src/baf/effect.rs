@@ -1,6 +1,6 @@
 //! What each instruction takes from the stack and leaves on it.
 
-use flowthrough_core::ir::{BinaryOp, Constant, Scene, Type};
+use flowthrough_core::ir::{BinaryOp, Scene, Type};
 
 use super::Instruction;
 
@@ -51,13 +51,6 @@ pub(crate) fn words(ty: Type) -> usize {
         Type::LONG | Type::DOUBLE => 2,
         _ => 1,
     }
-}
-
-/// Whether loading the constant resolves symbols, and so may throw.
-#[inline]
-pub(crate) fn needs_linking(constant: Constant) -> bool {
-    use Constant::*;
-    matches!(constant, Class(_) | MethodType(_) | MethodHandle(_) | Dynamic(_))
 }
 
 impl Instruction {

@@ -3,7 +3,7 @@
 use flowthrough_core::graph::{DirectedGraph, EdgeKind};
 use flowthrough_core::ir::{BinaryOp, ClassName, Type};
 
-use super::{BafBody, BafUnit, Guard, Instruction, Listing, needs_linking};
+use super::{BafBody, BafUnit, Guard, Instruction, Listing};
 use crate::fault::{Fault, Result};
 
 /// How many edges may lead to handlers or out of subroutines.
@@ -130,7 +130,7 @@ impl DirectedGraph for BafBody {
 fn may_throw(instruction: Instruction) -> bool {
     use Instruction::*;
     match instruction {
-        Push(constant) => needs_linking(constant),
+        Push(constant) => constant.needs_linking(),
         Binary(op, ty) => {
             matches!((op, ty), (BinaryOp::Div | BinaryOp::Rem, Type::INT | Type::LONG))
         }

@@ -11,7 +11,7 @@ use super::blocks::{Blocks, ENTRY, NONE};
 use super::budget::Budget;
 use super::draft::{Draft, Operand, Operation, Statement, Variable, kind_of};
 use super::webs::Webs;
-use crate::baf::{Instruction, needs_linking, words};
+use crate::baf::{Instruction, words};
 use crate::fault::{Fault, Result};
 
 /// A value on the stack.
@@ -63,7 +63,7 @@ impl Translator<'_> {
             Instruction::Push(constant) => {
                 let (operand, ty) =
                     (Operand::Constant(self.index as u32), constant.ty(self.input.scene));
-                if needs_linking(constant) {
+                if constant.needs_linking() {
                     self.draft.operands.push(operand);
                     self.compute(Operation::Copy, 1, ty);
                 } else {

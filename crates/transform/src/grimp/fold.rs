@@ -202,8 +202,7 @@ impl Folder<'_> {
 
 /// Whether using an operand resolves a symbol.
 fn can_fail(operand: Immediate) -> bool {
-    use Constant::{Class, Dynamic, MethodHandle, MethodType};
-    matches!(operand, Immediate::Constant(Class(_) | MethodType(_) | MethodHandle(_) | Dynamic(_)))
+    matches!(operand, Immediate::Constant(constant) if constant.needs_linking())
 }
 
 /// Whether a unit only computes a value from its operands, and cannot throw.
