@@ -70,6 +70,14 @@ fn each_use_of_mixed_arrays_is_cast_to_the_kind_that_reaches_it() {
 }
 
 #[test]
+fn many_uses_of_mixed_arrays_stay_within_the_budget() {
+    // arraylength, then pop, aload_3, arraylength again and again
+    let reader = [vec![190], [87, 45, 190].repeat(4_999)].concat();
+    let expected = [["int[]"; 5_000], ["long[]"; 5_000]].concat();
+    assert_eq!(casts_of_mixed_arrays("[I[J", &reader), expected);
+}
+
+#[test]
 fn a_handler_does_not_see_the_array_that_is_stored_as_its_trap_ends() {
     // aload_0, astore_2; 2: aload_0, arraylength, pop, aload_1, astore_2; 7: aload_2, areturn;
     // 9: pop, aload_2, arraylength, pop, goto 7

@@ -5,7 +5,7 @@
 //! back from the use can end at the first array that it meets.
 
 use flowthrough_core::ir::Type;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::{Budget, Operation, Statement, Typer, Variable};
 use crate::baf::Instruction;
@@ -21,20 +21,35 @@ struct Holder {
     after: u32,
 }
 
+/// The elements that earlier searches have found, at which later ones can end.
+#[derive(Default)]
+pub(super) struct Found(HashMap<Holder, Type>);
+
 impl Typer<'_> {
     /// The element type of an array that `variable` may hold before `user`, unless only `null`
-    /// gets there. It takes time in proportion to the statements between the two.
+    /// gets there. It takes time in proportion to the statements since a store or such a use.
     pub(super) fn reaching_element(
         &self,
         user: &Statement,
         variable: Variable,
+        found: &mut Found,
         budget: &mut Budget,
     ) -> Result<Option<Type>> {
         let block = self.blocks.containing(user.instruction as usize) as u32;
-        let mut pending = vec![Holder { variable, depth: 0, block, after: user.previous }];
+        let start = Holder { variable, depth: 0, block, after: user.previous };
+        let element = self.search(start, found, budget)?;
+        found.0.extend(element.map(|element| (start, element)));
+        Ok(element)
+    }
+
+    fn search(&self, start: Holder, found: &Found, budget: &mut Budget) -> Result<Option<Type>> {
+        let mut pending = vec![start];
         let mut seen = HashSet::default();
         while let Some(holder) = pending.pop() {
             budget.spend(1, "uses of mixed arrays")?;
+            if let Some(&element) = found.0.get(&holder) {
+                return Ok(Some(element));
+            }
             if !seen.insert(holder) {
                 continue;
             }

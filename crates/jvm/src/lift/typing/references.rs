@@ -7,6 +7,7 @@
 use flowthrough_core::ir::{ClassName, Scene, Type};
 use smallvec::SmallVec;
 
+use super::arrays::Found;
 use super::{Budget, NONE, Operand, Operation, Statement, Typer, Values, Variable};
 use crate::baf::Instruction;
 use crate::fault::Result;
@@ -214,6 +215,7 @@ impl Typer<'_> {
     /// Casts a variable where its type may not suit a use. The cast cannot fail in code
     /// that the JVM's verifier accepts and whose interface types are honest.
     pub(super) fn add_casts(&mut self, budget: &mut Budget) -> Result<()> {
+        let found = &mut Found::default();
         for index in 0..self.draft.statements.len() {
             let statement = self.draft.statements[index];
             if !self.reads_mixture(&statement) {
@@ -228,7 +230,7 @@ impl Typer<'_> {
                 let ty = self.types.chosen[variable.index()];
                 if position == statement.operands().start {
                     needed = self
-                        .needed_array(&statement, variable, references, budget)?
+                        .needed_array(&statement, variable, references, found, budget)?
                         .unwrap_or(needed);
                 }
                 if !self.input.scene.is_subtype(ty, needed).unwrap_or(!references.is_widened) {
@@ -245,6 +247,7 @@ impl Typer<'_> {
         statement: &Statement,
         variable: Variable,
         arrays: References,
+        found: &mut Found,
         budget: &mut Budget,
     ) -> Result<Option<Type>> {
         let ty = self.types.chosen[variable.index()];
@@ -262,7 +265,7 @@ impl Typer<'_> {
         let mut possible = elements.iter().filter(|&&it| arrays.may_hold(it));
         let mut element = *possible.next().unwrap_or(&Type::BYTE);
         if possible.next().is_some()
-            && let Some(reaching) = self.reaching_element(statement, variable, budget)?
+            && let Some(reaching) = self.reaching_element(statement, variable, found, budget)?
         {
             element = if reaching.is_reference() { Type::OBJECT } else { reaching };
         }
