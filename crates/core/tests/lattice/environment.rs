@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use flowthrough_core::flow::lattice::{Environment, Interval, Lattice, Meet};
+use flowthrough_core::flow::lattice::{Environment, Flat, Interval, Lattice, Meet};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -146,4 +146,41 @@ fn copying_joining_and_comparing_cost_what_differs() {
 fn can_cross_threads() {
     let map: Intervals = [(9000, Interval::FULL)].into_iter().collect();
     assert_eq!(std::thread::spawn(move || map.get(9000)).join().unwrap(), Interval::FULL);
+}
+
+#[test]
+fn a_second_trip_does_not_join_the_same_parts_at_every_block() {
+    let touches = |blocks: usize| {
+        let (mut old, mut new) = (Environment::new(), Environment::new());
+        TOUCHES.set(0);
+        for key in 0..blocks {
+            old.set(key, Counted(1));
+            new.set(key, Counted(2));
+            new.join(&old);
+        }
+        assert!(new.iter().eq((0..blocks).map(|key| (key, &Counted(2)))));
+        TOUCHES.get()
+    };
+    assert!(touches(4_096) < 5 * touches(1_024));
+}
+
+#[test]
+fn a_repeated_join_sees_changes_to_either_side() {
+    let both = |value| Environment::<usize, _>::from_iter([(5_000, value), (5_001, value)]);
+    let (mut high, mut low) = (both(Flat::Top), both(Flat::Value(1)));
+    high.join(&low);
+    low.set(5_002, Flat::Value(2));
+    high.join(&low);
+    assert_eq!(high.get(5_002), Flat::Value(2));
+
+    high.join(&low);
+    high.remove(5_000);
+    high.join(&low);
+    assert_eq!(high.get(5_000), Flat::Value(1));
+
+    high.join(&low);
+    let (mut met, mut calls) = (high.clone(), 0);
+    met.meet(&low);
+    high.join_with(&low, |_, _, _| calls += 1);
+    assert_eq!((met, calls), (low, 1));
 }

@@ -46,6 +46,7 @@ where
     }
     let table = result.to_table();
     for (node, facts) in expected.iter().enumerate() {
+        assert_eq!(result.is_reachable(node), facts.is_some());
         assert_eq!(table.flow_before(node).copied().zip(table.flow_after(node).copied()), *facts);
     }
 }

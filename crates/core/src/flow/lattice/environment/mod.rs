@@ -1,5 +1,6 @@
 //! A lattice value for each variable.
 
+mod memo;
 mod tree;
 
 use std::fmt::{self, Debug};
@@ -7,7 +8,7 @@ use std::marker::PhantomData;
 
 use smallvec::SmallVec;
 
-use self::tree::{Forest, Unmatched};
+use self::tree::{Forest, Operation, Unmatched};
 use super::{Lattice, Meet};
 use crate::DenseId;
 
@@ -148,22 +149,23 @@ impl<K: DenseId, V: Lattice> Environment<K, V> {
     /// where one is bottom, the other is kept.
     #[inline]
     pub fn join_with(&mut self, other: &Self, join: impl FnMut(K, &mut V, &V)) {
-        self.combine(other, Unmatched::Kept, join);
+        self.combine(other, Operation::custom(Unmatched::Kept), join);
     }
 
     /// As [`join_with`](Self::join_with), for a meet: where one value is bottom, so is the result.
     #[inline]
     pub fn meet_with(&mut self, other: &Self, meet: impl FnMut(K, &mut V, &V)) {
-        self.combine(other, Unmatched::Dropped, meet);
+        self.combine(other, Operation::custom(Unmatched::Dropped), meet);
     }
 
     #[inline]
     fn combine(
         &mut self,
         other: &Self,
-        unmatched: Unmatched,
+        operation: Operation,
         mut combine: impl FnMut(K, &mut V, &V),
     ) {
+        let unmatched = operation.unmatched;
         let mut combine_slots = |index: usize, ours: &mut V, theirs: &V| {
             if ours == theirs {
             } else if !ours.is_bottom() && !theirs.is_bottom() {
@@ -180,7 +182,7 @@ impl<K: DenseId, V: Lattice> Environment<K, V> {
         }
         self.trim();
         if !(self.shared.is_empty() && other.shared.is_empty()) {
-            self.shared.combine(&other.shared, unmatched, &mut combine_slots);
+            self.shared.combine(&other.shared, operation, &mut combine_slots);
         }
     }
 
@@ -223,7 +225,7 @@ impl<K: DenseId + Debug, V: Lattice> Lattice for Environment<K, V> {
 
     #[inline]
     fn join(&mut self, other: &Self) {
-        self.join_with(other, |_, ours, theirs| ours.join(theirs));
+        self.combine(other, Operation::JOIN, |_, ours, theirs| ours.join(theirs));
     }
 
     #[inline]
@@ -233,14 +235,15 @@ impl<K: DenseId + Debug, V: Lattice> Lattice for Environment<K, V> {
 
     #[inline]
     fn narrow(&mut self, previous: &Self) {
-        self.combine(previous, Unmatched::KeptIfOurs, |_, next, previous| next.narrow(previous));
+        let operation = Operation::custom(Unmatched::KeptIfOurs);
+        self.combine(previous, operation, |_, next, previous| next.narrow(previous));
     }
 }
 
 impl<K: DenseId + Debug, V: Meet> Meet for Environment<K, V> {
     #[inline]
     fn meet(&mut self, other: &Self) {
-        self.meet_with(other, |_, ours, theirs| ours.meet(theirs));
+        self.combine(other, Operation::MEET, |_, ours, theirs| ours.meet(theirs));
     }
 }
 

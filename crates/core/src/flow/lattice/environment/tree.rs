@@ -7,13 +7,14 @@
 use std::array;
 use std::sync::Arc;
 
+use super::memo::Memo;
 use crate::flow::lattice::Lattice;
 
 const DIGIT_BITS: usize = 4;
 const FAN_OUT: usize = 1 << DIGIT_BITS;
 
 /// What becomes of a value whose key is at bottom in the other map.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Unmatched {
     Kept,
     KeptIfOurs,
@@ -32,6 +33,24 @@ impl Unmatched {
     }
 }
 
+/// A way to combine two maps.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Operation {
+    pub(super) unmatched: Unmatched,
+    /// Whether it is the lattice's own join or meet, whose result depends on nothing else.
+    is_repeatable: bool,
+}
+
+impl Operation {
+    pub(super) const JOIN: Self = Self { unmatched: Unmatched::Kept, is_repeatable: true };
+    pub(super) const MEET: Self = Self { unmatched: Unmatched::Dropped, is_repeatable: true };
+
+    #[inline]
+    pub(super) fn custom(unmatched: Unmatched) -> Self {
+        Self { unmatched, is_repeatable: false }
+    }
+}
+
 /// By height, the trees. The last is not empty.
 pub(super) struct Forest<V>(Vec<Tree<V>>);
 
@@ -40,7 +59,7 @@ type Tree<V> = Option<Arc<Node<V>>>;
 #[derive(Clone)]
 enum Node<V> {
     Leaf([V; FAN_OUT]),
-    Branch([Tree<V>; FAN_OUT]),
+    Branch([Tree<V>; FAN_OUT], Memo<Self, Operation>),
 }
 
 #[inline]
@@ -70,7 +89,7 @@ impl<V> Forest<V> {
         loop {
             match tree.as_deref()? {
                 Node::Leaf(values) => return Some(&values[digit(index, 0)]),
-                Node::Branch(children) => tree = &children[digit(index, height)],
+                Node::Branch(children, _) => tree = &children[digit(index, height)],
             }
             height -= 1;
         }
@@ -106,7 +125,7 @@ impl<V: Lattice> Forest<V> {
             loop {
                 match stack.pop()? {
                     (prefix, Node::Leaf(values)) => return Some((prefix * FAN_OUT, values)),
-                    (prefix, Node::Branch(children)) => {
+                    (prefix, Node::Branch(children, _)) => {
                         stack.extend(children.iter().enumerate().rev().filter_map(
                             |(digit, child)| Some((prefix * FAN_OUT + digit, child.as_deref()?)),
                         ));
@@ -124,13 +143,13 @@ impl<V: Lattice> Forest<V> {
     pub(super) fn combine(
         &mut self,
         other: &Self,
-        unmatched: Unmatched,
+        operation: Operation,
         slots: &mut impl FnMut(usize, &mut V, &V),
     ) {
         self.extend_to(other.0.len());
         for (height, ours) in self.0.iter_mut().enumerate() {
             let theirs = other.0.get(height).unwrap_or(&None);
-            *ours = combine(ours, theirs, 0, unmatched, slots).into_tree(ours, theirs);
+            *ours = combine(ours, theirs, 0, operation, slots).into_tree(ours, theirs);
         }
         self.trim();
     }
@@ -162,7 +181,7 @@ fn are_equal<V: Eq>(ours: &[Tree<V>], theirs: &[Tree<V>]) -> bool {
     ours.iter().zip(theirs).all(|trees| match trees {
         (Some(ours), Some(theirs)) if !Arc::ptr_eq(ours, theirs) => match (&**ours, &**theirs) {
             (Node::Leaf(ours), Node::Leaf(theirs)) => ours == theirs,
-            (Node::Branch(ours), Node::Branch(theirs)) => are_equal(ours, theirs),
+            (Node::Branch(ours, _), Node::Branch(theirs, _)) => are_equal(ours, theirs),
             _ => false,
         },
         (ours, theirs) => ours.is_some() == theirs.is_some(),
@@ -173,14 +192,14 @@ impl<V: Lattice> Node<V> {
     fn empty(height: usize) -> Self {
         match height {
             0 => Self::Leaf(array::from_fn(|_| V::bottom())),
-            _ => Self::Branch(Default::default()),
+            _ => Self::Branch(Default::default(), Memo::default()),
         }
     }
 
     fn is_empty(&self) -> bool {
         match self {
             Self::Leaf(values) => values.iter().all(V::is_bottom),
-            Self::Branch(children) => children.iter().all(Option::is_none),
+            Self::Branch(children, _) => children.iter().all(Option::is_none),
         }
     }
 }
@@ -190,7 +209,8 @@ fn set<V: Lattice>(tree: &mut Tree<V>, height: usize, index: usize, value: V) {
     let node = Arc::make_mut(tree.get_or_insert_with(|| Arc::new(Node::empty(height))));
     match node {
         Node::Leaf(values) => values[digit(index, 0)] = value,
-        Node::Branch(children) => {
+        Node::Branch(children, memo) => {
+            *memo = Memo::default();
             set(&mut children[digit(index, height)], height - 1, index, value)
         }
     }
@@ -234,42 +254,49 @@ fn combine<V: Lattice>(
     ours: &Tree<V>,
     theirs: &Tree<V>,
     prefix: usize,
-    unmatched: Unmatched,
+    operation: Operation,
     slots: &mut impl FnMut(usize, &mut V, &V),
 ) -> Combined<V> {
     match (ours, theirs) {
         (None, None) => Combined::Both,
         (Some(ours), Some(theirs)) if Arc::ptr_eq(ours, theirs) => Combined::Both,
-        (Some(ours), Some(theirs)) => combine_nodes(ours, theirs, prefix, unmatched, slots),
-        _ if unmatched.takes_theirs(theirs.is_none()) => Combined::Theirs,
+        (Some(ours), Some(theirs)) => combine_nodes(ours, theirs, prefix, operation, slots),
+        _ if operation.unmatched.takes_theirs(theirs.is_none()) => Combined::Theirs,
         _ => Combined::Ours,
     }
 }
 
 fn combine_nodes<V: Lattice>(
     ours: &Node<V>,
-    theirs: &Node<V>,
+    other: &Arc<Node<V>>,
     prefix: usize,
-    unmatched: Unmatched,
+    operation: Operation,
     slots: &mut impl FnMut(usize, &mut V, &V),
 ) -> Combined<V> {
     let first = prefix * FAN_OUT;
-    match (ours, theirs) {
+    match (ours, &**other) {
         (Node::Leaf(ours), Node::Leaf(theirs)) => {
             let mut values = ours.clone();
             (0..FAN_OUT).for_each(|it| slots(first + it, &mut values[it], &theirs[it]));
             Combined::of(values == *ours, values == *theirs, || Node::Leaf(values))
         }
-        (Node::Branch(ours), Node::Branch(theirs)) => {
+        (Node::Branch(_, memo), _) if operation.is_repeatable && memo.absorbs(other, operation) => {
+            Combined::Ours
+        }
+        (Node::Branch(ours, memo), Node::Branch(theirs, _)) => {
             let mut parts: [_; FAN_OUT] =
-                array::from_fn(|it| combine(&ours[it], &theirs[it], first + it, unmatched, slots));
+                array::from_fn(|it| combine(&ours[it], &theirs[it], first + it, operation, slots));
             let is_ours = parts.iter().all(|it| matches!(it, Combined::Both | Combined::Ours));
             let is_theirs = parts.iter().all(|it| matches!(it, Combined::Both | Combined::Theirs));
+            if is_ours && !is_theirs && operation.is_repeatable {
+                memo.remember(other, operation);
+            }
             Combined::of(is_ours, is_theirs, || {
-                Node::Branch(array::from_fn(|it| {
+                let children = array::from_fn(|it| {
                     std::mem::replace(&mut parts[it], Combined::Both)
                         .into_tree(&ours[it], &theirs[it])
-                }))
+                });
+                Node::Branch(children, Memo::default())
             })
         }
         _ => unreachable!("nodes in the same place have the same height"),
