@@ -55,3 +55,27 @@ impl SpanningTree {
         inner.size > 0 && numbers.contains(&(inner.first + inner.size - 1))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use flowthrough_cfg::Dominators;
+    use flowthrough_core::graph::DirectedGraph;
+    use flowthrough_laws::graphs::{exceptional, seeded};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        /// A path that it misses costs only time, so no test of results would notice.
+        #[test]
+        fn it_shows_the_path_from_every_dominator(graph in exceptional(20)) {
+            let (skeleton, dominators) = (graph.skeleton(), Dominators::new(&graph));
+            let tree = SpanningTree::new(&skeleton);
+            for node in dominators.preorder() {
+                prop_assert!(dominators.dominators(node).all(|it| tree.leads(&skeleton, it, node)));
+            }
+        }
+    }
+}
