@@ -16,9 +16,8 @@ use flowthrough_core::flow::lattice::{Dual, Environment, Flat, Meet};
 use flowthrough_core::flow::{ExceptionPolicy, Feasibility, ForwardBranchedFlowAnalysis};
 use flowthrough_core::graph::Edge;
 use flowthrough_core::ir::{Body, Comparison, Condition, Constant, Immediate, Local, Stmt, Unit};
-use smallvec::SmallVec;
 
-use crate::phis::{enters_phis, phi_assignments};
+use crate::phis::{enters_phis, phi_values};
 use crate::{edge_condition, evaluate, evaluate_edge};
 
 /// The locals that hold the same number, string or `null` on every path that can be taken, by the
@@ -65,10 +64,8 @@ impl<'b> Constants<'b> {
     }
 
     fn assign_phis(&self, known: &mut KnownConstants, edge: Edge<Unit>) {
-        let assignments = phi_assignments(self.body, edge)
-            .map(|(local, value)| (local, value.and_then(|it| known.of_operand(it))));
-        for (local, constant) in assignments.collect::<SmallVec<[_; 8]>>() {
-            known.set(local, constant);
+        for (local, constant) in phi_values(self.body, edge, |it| known.of_operand(it)) {
+            known.set(local, constant.flatten());
         }
     }
 }

@@ -1,12 +1,12 @@
 //! A set with one bit for each possible member.
 
-use std::fmt::{self, Debug};
+use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
-use super::FlowSet;
+use super::{FlowSet, dense_set_traits};
 use crate::DenseId;
 
 const INLINE_WORDS: usize = 3;
@@ -257,31 +257,4 @@ impl<T> PartialEq for BitSet<T> {
 
 impl<T> Eq for BitSet<T> {}
 
-impl<T> Default for BitSet<T> {
-    #[inline]
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<T: DenseId + Debug> Extend<T> for BitSet<T> {
-    #[inline]
-    fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
-        items.into_iter().for_each(|item| self.insert(item));
-    }
-}
-
-impl<T: DenseId + Debug> FromIterator<T> for BitSet<T> {
-    #[inline]
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut set = Self::new();
-        set.extend(items);
-        set
-    }
-}
-
-impl<T: DenseId + Debug> Debug for BitSet<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.iter()).finish()
-    }
-}
+dense_set_traits!(BitSet);

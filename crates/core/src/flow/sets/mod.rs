@@ -63,3 +63,39 @@ pub trait FlowSet: Clone + Eq + Debug + Default + FromIterator<Self::Item> {
         self.iter().all(|item| other.contains(item))
     }
 }
+
+/// The standard traits of a set of dense ids, from its `new`, `insert` and `iter`.
+macro_rules! dense_set_traits {
+    ($set:ident) => {
+        impl<T> Default for $set<T> {
+            #[inline]
+            fn default() -> Self {
+                Self::new()
+            }
+        }
+
+        impl<T: DenseId + Debug> Extend<T> for $set<T> {
+            #[inline]
+            fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
+                items.into_iter().for_each(|item| self.insert(item));
+            }
+        }
+
+        impl<T: DenseId + Debug> FromIterator<T> for $set<T> {
+            #[inline]
+            fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+                let mut set = Self::new();
+                set.extend(items);
+                set
+            }
+        }
+
+        impl<T: DenseId + Debug> Debug for $set<T> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_set().entries(self.iter()).finish()
+            }
+        }
+    };
+}
+
+use dense_set_traits;

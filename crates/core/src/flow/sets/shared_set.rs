@@ -1,9 +1,9 @@
 //! A bit set whose copies share their storage.
 
-use std::fmt::{self, Debug};
+use std::fmt::Debug;
 use std::marker::PhantomData;
 
-use super::FlowSet;
+use super::{FlowSet, dense_set_traits};
 use crate::DenseId;
 use crate::flow::lattice::{Environment, Lattice, Meet};
 
@@ -169,31 +169,4 @@ impl<T> Clone for SharedSet<T> {
     }
 }
 
-impl<T> Default for SharedSet<T> {
-    #[inline]
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<T: DenseId + Debug> Extend<T> for SharedSet<T> {
-    #[inline]
-    fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
-        items.into_iter().for_each(|item| self.insert(item));
-    }
-}
-
-impl<T: DenseId + Debug> FromIterator<T> for SharedSet<T> {
-    #[inline]
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut set = Self::new();
-        set.extend(items);
-        set
-    }
-}
-
-impl<T: DenseId + Debug> Debug for SharedSet<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.iter()).finish()
-    }
-}
+dense_set_traits!(SharedSet);
