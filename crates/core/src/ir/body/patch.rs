@@ -2,7 +2,7 @@
 
 use super::store::Store;
 use super::{Body, EditError, Local, Unit, UnitBox, ValueBox};
-use crate::ir::{Immediate, MethodSignature, Stmt, Type, Value};
+use crate::ir::{Binding, Immediate, MethodSignature, Stmt, Type, Value};
 
 /// Edits to a body, recorded while a graph or a result still borrows it.
 ///
@@ -127,17 +127,27 @@ impl Patch {
         Unit::new(self.origin.units + self.new_units - 1)
     }
 
-    /// Makes all the edits, or none if one is refused. To be able to go back it copies the body,
-    /// so one patch with many edits is quicker than many patches.
+    /// Makes all the edits, or none if one is refused. Unless it only removes ordinary units, it
+    /// copies the body to be able to go back, so one patch with many edits is quicker than many.
     pub fn apply(self, body: &mut Body) -> Result<(), EditError> {
         if self.origin != Origin::of(body) {
             return Err(EditError::StalePatch);
         }
-        if self.is_empty() {
-            return Ok(());
+        if self.cannot_fail(body) {
+            return self.make_all(body);
         }
         let original = body.clone();
         self.make_all(body).inspect_err(|_| *body = original)
+    }
+
+    /// A removal is refused only for the last unit, or for one that catches an exception.
+    fn cannot_fail(&self, body: &Body) -> bool {
+        let is_ordinary = |&unit: &Unit| {
+            body.contains(unit)
+                && body.last_unit() != Some(unit)
+                && !matches!(body.stmt(unit), Stmt::Identity(_, Binding::CaughtException))
+        };
+        self.edits.is_empty() && self.removals.iter().all(is_ordinary)
     }
 
     fn make_all(self, body: &mut Body) -> Result<(), EditError> {
