@@ -12,6 +12,7 @@
 
 mod def_use;
 mod graph;
+mod nesting;
 mod renaming;
 #[cfg(feature = "ir")]
 mod shimple;

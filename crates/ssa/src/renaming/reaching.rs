@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 
 use super::scan::Scan;
 use super::{PhiData, PhiOperand, Placement, Tables, Version};
+use crate::nesting::Nesting;
 
 pub(super) struct Resolver<'a, G: DirectedGraph> {
     graph: &'a G,
@@ -33,8 +34,8 @@ pub(super) struct Resolver<'a, G: DirectedGraph> {
     scopes: SmallVec<[Scope; 8]>,
     /// The segments that may need a phi.
     joins: Vec<Segment>,
-    /// From each position in preorder until the next, the innermost of `scopes`.
-    steps: SmallVec<[(usize, Option<u32>); 16]>,
+    /// The positions of `scopes`.
+    nesting: Nesting,
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +84,7 @@ impl<G: DirectedGraph> Resolver<'_, G> {
             exits: SmallVec::new(),
             scopes: SmallVec::new(),
             joins: Vec::new(),
-            steps: SmallVec::new(),
+            nesting: Nesting::default(),
         };
         for variable in 0..resolver.tables.variable_count {
             resolver.variable = variable;
@@ -218,28 +219,14 @@ impl<G: DirectedGraph> Resolver<'_, G> {
         self.scopes.retain(|scope| !scope.positions.is_empty());
         self.scopes.sort_unstable_by_key(|scope| (scope.positions.start, scope.source));
         self.scopes.dedup_by_key(|scope| scope.source);
-        self.steps.clear();
-        let mut open: SmallVec<[u32; 16]> = SmallVec::new();
-        for index in 0..=self.scopes.len() {
-            let start = self.scopes.get(index).map_or(usize::MAX, |scope| scope.positions.start);
-            while let Some(end) = open.last().map(|it| self.scopes[it.index()].positions.end)
-                && end <= start
-            {
-                open.pop();
-                self.steps.push((end, open.last().copied()));
-            }
-            open.push(index as u32);
-            self.steps.push((start, Some(index as u32)));
-        }
+        self.nesting.set(self.scopes.iter().map(|scope| scope.positions.clone()));
     }
 
     /// The version at the start of a reachable segment, after its phis.
     fn at_start(&mut self, segment: Segment) -> Version {
-        let position = self.tree.subtree(segment).start;
-        let passed = &self.steps[..self.steps.partition_point(|step| step.0 <= position)];
-        match passed.last() {
-            Some(&(_, Some(scope))) => self.version_of(scope.index()),
-            _ => Version::from_index(self.variable),
+        match self.nesting.innermost(self.tree.subtree(segment).start) {
+            Some(scope) => self.version_of(scope),
+            None => Version::from_index(self.variable),
         }
     }
 

@@ -84,3 +84,21 @@ fn a_switch_whose_cases_fall_through() {
         }
     });
 }
+
+#[test]
+fn many_locals_that_all_stay_live() {
+    check(STATEMENTS / 4, |builder, counter| {
+        let locals: Vec<_> =
+            (0..STATEMENTS / 4).map(|it| builder.local(&format!("t{it}"), Type::INT)).collect();
+        locals.iter().for_each(|&local| add(builder, local, counter));
+        for &local in &locals {
+            let join = builder.label();
+            branch(builder, counter, join);
+            add(builder, local, local);
+            builder.bind(join);
+        }
+        for local in locals {
+            builder.assign(counter, Value::Binary(BinaryOp::Add, counter.into(), local.into()));
+        }
+    });
+}

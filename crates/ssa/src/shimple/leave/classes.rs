@@ -8,12 +8,13 @@ use flowthrough_core::ir::{Body, Local};
 use foldhash::HashSet;
 
 use super::live_ranges::LiveRanges;
+use super::partition::Partition;
 use super::plan::{Plan, Source, Variable};
 use crate::shimple::names::Versions;
 
-/// A union-find forest. All but `parents` speak of the class of which the variable is the root.
+/// All but `partition` speak of the class of which the variable is the root.
 pub(super) struct Classes {
-    parents: Vec<Variable>,
+    partition: Partition,
     ranges: Vec<LiveRanges>,
     /// A local with the class's type and source name. A carrier has those of its phi.
     models: Vec<Local>,
@@ -25,7 +26,7 @@ impl Classes {
     pub(super) fn coalesce(graph: &UnitGraph<'_>, plan: &Plan, ranges: Vec<LiveRanges>) -> Self {
         let body = graph.body();
         let mut classes = Self {
-            parents: (0..plan.variable_count()).collect(),
+            partition: Partition::new(plan.variable_count()),
             ranges,
             models: body.locals().chain(plan.carriers.iter().map(|it| it.local)).collect(),
             refused: HashSet::default(),
@@ -47,26 +48,18 @@ impl Classes {
         let mut versions = Versions::new(body);
         let mut chosen = vec![None; plan.variable_count()];
         for local in body.locals() {
-            let best = chosen[self.root(local.index())].get_or_insert(local);
+            let best = chosen[self.partition.root(local.index())].get_or_insert(local);
             *best = better(body, *best, local);
         }
         let local_for = |variable| {
-            let root = self.root(variable);
+            let root = self.partition.root(variable);
             chosen[root].unwrap_or_else(|| versions.add(body, self.models[root]))
         };
         (0..plan.variable_count()).map(local_for).collect()
     }
 
-    fn root(&mut self, mut variable: Variable) -> Variable {
-        while self.parents[variable] != variable {
-            self.parents[variable] = self.parents[self.parents[variable]];
-            variable = self.parents[variable];
-        }
-        variable
-    }
-
     fn try_merge(&mut self, body: &Body, first: Variable, second: Variable) {
-        let mut roots = [self.root(first), self.root(second)];
+        let mut roots = [self.partition.root(first), self.partition.root(second)];
         roots.sort_by_key(|&root| self.ranges[root].len());
         let [small, large] = roots;
         let (ours, theirs) = (self.models[small], self.models[large]);
@@ -84,7 +77,7 @@ impl Classes {
         }
         let ranges = std::mem::take(&mut self.ranges[small]);
         self.ranges[large].absorb(ranges);
-        self.parents[small] = large;
+        self.partition.join(large, small);
         self.models[large] = if body.source_name(ours).is_some() { ours } else { theirs };
     }
 }

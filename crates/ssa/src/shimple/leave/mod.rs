@@ -4,13 +4,15 @@
 //! 1. `plan`: each phi gets a carrier of its own. Every predecessor copies its operand there before
 //!    it branches or throws, and the phi's local is copied from it. That is right whatever passes
 //!    have done, and splits no edge, which one to a handler would not allow.
-//! 2. `live_ranges`: where each local and carrier holds which value.
+//! 2. `live_ranges`: where each local and carrier holds which value, within its `landmarks`.
 //! 3. `classes`: the two sides of a copy are merged, unless they hold different values at once.
 //! 4. `copies`: the copies that remain are put in order and inserted.
 
 mod classes;
 mod copies;
+mod landmarks;
 mod live_ranges;
+mod partition;
 mod plan;
 
 use flowthrough_cfg::UnitGraph;
