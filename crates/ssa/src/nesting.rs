@@ -14,17 +14,19 @@ pub(crate) struct Nesting {
 
 impl Nesting {
     /// Replaces the ranges. None is empty, they are sorted by their starts, and outer ones come first.
-    pub(crate) fn set(&mut self, ranges: impl Iterator<Item = Range<usize>>) {
+    #[inline]
+    pub(crate) fn set(&mut self, mut ranges: impl Iterator<Item = Range<usize>>) {
         self.steps.clear();
         let mut open: SmallVec<[(usize, u32); 16]> = SmallVec::new();
-        let past_all = std::iter::once(usize::MAX..usize::MAX);
-        for (number, range) in (0..).zip(ranges.chain(past_all)) {
+        for number in 0.. {
+            let range = ranges.next();
             while let Some(&(end, _)) = open.last()
-                && end <= range.start
+                && range.as_ref().is_none_or(|range| end <= range.start)
             {
                 open.pop();
                 self.steps.push((end, open.last().map(|&(_, outer)| outer)));
             }
+            let Some(range) = range else { break };
             open.push((range.end, number));
             self.steps.push((range.start, Some(number)));
         }

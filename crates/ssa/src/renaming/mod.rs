@@ -266,14 +266,23 @@ impl<Node: Copy> Tables<Node> {
         &self.phis
     }
 
-    pub(crate) fn is_at_entry(&self, version: Version) -> bool {
-        version.index() < self.variable_count
+    /// The nodes that read a version at entry, each with that version.
+    pub(crate) fn reads_at_entry(&self) -> impl Iterator<Item = (usize, Version)> {
+        let reads = (0..).zip(&self.used).filter(|it| it.1.index() < self.variable_count);
+        reads.map(|(slot, &version)| (self.starts.partition_point(|it| it[0] <= slot) - 1, version))
+    }
+
+    /// The versions that nodes define, each with its node, in their order.
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = (usize, Version)> {
+        let written = &self.versions[..self.versions.len() - self.phis.len()];
+        let versions = (self.variable_count..).map(Version::from_index);
+        written.iter().map(|data| data.node.index()).zip(versions)
     }
 
     /// Whether each variable has one version besides that at entry, which nothing reads.
     pub(crate) fn changes_nothing(&self) -> bool {
         self.phis.is_empty()
             && self.versions.iter().all(|data| data.previous.is_none())
-            && !self.used.iter().any(|&version| self.is_at_entry(version))
+            && self.reads_at_entry().next().is_none()
     }
 }

@@ -116,10 +116,10 @@ impl Variables for Locals<'_> {
 /// The locals, other than inputs, that a reachable unit reads where no definition can have run.
 fn read_while_unset(graph: &UnitGraph<'_>, tables: &Tables<Unit>) -> Vec<Local> {
     let (body, mut unset) = (graph.body(), Vec::new());
-    for (index, unit) in body.units().enumerate() {
-        for &version in tables.used(index).iter().filter(|&&version| tables.is_at_entry(version)) {
-            let local = Local::from_index(version.index());
-            unset.extend((!body.is_input(local) && graph.is_reachable(unit)).then_some(local));
+    for (index, version) in tables.reads_at_entry() {
+        let local = Local::from_index(version.index());
+        if !body.is_input(local) && graph.is_reachable(body.unit_at(index)) {
+            unset.push(local);
         }
     }
     unset.sort_unstable();
@@ -137,28 +137,35 @@ struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     /// Gives the versions their locals, numbered in the order of the body.
     fn new(body: &'a mut Body, tables: &'a Tables<Unit>, unset: &[Local]) -> Self {
-        let mut is_taken: Vec<_> = body.locals().map(|local| body.is_input(local)).collect();
+        let mut is_taken: SmallVec<[bool; 128]> = smallvec![false; body.local_count()];
+        let is_taken = is_taken.as_mut_slice();
+        body.locals().for_each(|local| is_taken[local.index()] = body.is_input(local));
         unset.iter().for_each(|local| is_taken[local.index()] = true);
         let mut locals = Vec::with_capacity(tables.version_count());
         locals.extend(body.locals().map(|local| is_taken[local.index()].then_some(local)));
         locals.resize(tables.version_count(), None);
-        let (mut versions, mut phis) = (Versions::new(body), tables.phis().iter().peekable());
-        for index in 0..body.unit_count() {
-            let merged = std::iter::from_fn(|| phis.next_if(|phi| phi.node.index() == index));
-            merged.map(|phi| phi.version).chain(tables.defined(index)).for_each(|version| {
-                let old = Local::from_index(tables.variable(version));
-                let needs_new = std::mem::replace(&mut is_taken[old.index()], true);
-                locals[version.index()] =
-                    Some(if needs_new { versions.add(body, old) } else { old });
-            });
+        let mut versions = Versions::new(body);
+        let mut name = |version: Version| {
+            let old = Local::from_index(tables.variable(version));
+            let needs_new = std::mem::replace(&mut is_taken[old.index()], true);
+            locals[version.index()] = Some(if needs_new { versions.add(body, old) } else { old });
+        };
+        let mut phis = tables.phis().iter().peekable();
+        for (index, version) in tables.definitions() {
+            while let Some(phi) = phis.next_if(|phi| phi.node.index() <= index) {
+                name(phi.version);
+            }
+            name(version);
         }
+        phis.for_each(|phi| name(phi.version));
         Self { body, tables, locals }
     }
 
     fn run(mut self, unset: &[Local]) {
         self.rename();
         let joins = self.tables.phis().chunk_by(|left, right| left.node == right.node);
-        let joins: Vec<_> = joins.map(|it| (self.body.unit_at(it[0].node.index()), it)).collect();
+        let joins: SmallVec<[_; 8]> =
+            joins.map(|it| (self.body.unit_at(it[0].node.index()), it)).collect();
         joins.into_iter().for_each(|(unit, phis)| self.insert_phis(unit, phis));
         unset.iter().for_each(|&local| self.set_at_entry(local));
     }
@@ -192,7 +199,8 @@ impl<'a> Rewriter<'a> {
         // A loop at the first unit needs a unit before it, for its phis to name.
         let entry =
             (phis[0].node == 0).then(|| self.body.push_front(Stmt::Nop).expect(WELL_FORMED));
-        let (mut values, mut predecessors) = (Vec::<Immediate>::new(), Vec::new());
+        let mut values = SmallVec::<[Immediate; 8]>::new();
+        let mut predecessors = SmallVec::<[Unit; 8]>::new();
         let mut previous = None;
         for phi in phis {
             let (_, local) = self.old_and_new(phi.version);
@@ -203,7 +211,7 @@ impl<'a> Rewriter<'a> {
                 if from != predecessors.last().copied() {
                     let value = self.locals[operand.version.index()];
                     values.push(value.map_or_else(|| zero_for(self.body, local), Immediate::Local));
-                    predecessors.extend(from);
+                    predecessors.extend_from_slice(from.as_slice());
                 }
             }
             let stmt = Stmt::Phi { local, values: &values, predecessors: &predecessors };
