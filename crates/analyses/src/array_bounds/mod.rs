@@ -335,6 +335,14 @@ impl ForwardBranchedFlowAnalysis for ArrayBounds<'_> {
         }
     }
 
+    /// Keeps `next`, and lets it share storage with `previous` so that the two compare quickly.
+    fn narrow(&self, next: &mut KnownBounds, previous: &KnownBounds, unit: Unit) {
+        self.intervals.narrow(&mut next.ranges, &previous.ranges, unit);
+        if next.ranges.is_reached() {
+            next.distances.join(&previous.distances);
+        }
+    }
+
     #[inline]
     fn exception_policy(&self) -> ExceptionPolicy {
         ExceptionPolicy::BeforeOnly

@@ -125,8 +125,7 @@ impl ForwardBranchedFlowAnalysis for Intervals<'_> {
 
     #[inline]
     fn merge(&self, into: &mut Ranges, other: &Ranges) {
-        let all_values = |local| self.width(local).map_or(Interval::FULL, Width::range);
-        into.combine(other, all_values, self.any_length(), |_, ours, theirs| ours.hull(theirs));
+        into.merge(other);
     }
 
     fn flow_through(&self, ranges: &mut Ranges, unit: Unit) {
@@ -159,16 +158,15 @@ impl ForwardBranchedFlowAnalysis for Intervals<'_> {
 
     fn widen(&self, next: &mut Ranges, previous: &Ranges, _: Unit) {
         let thresholds = self.thresholds.get_or_init(|| Thresholds::new(self.body, &self.origins));
-        let width = |local| self.width(local).unwrap_or(Width::Bits32);
-        next.combine(
-            previous,
-            |it| width(it).range(),
-            self.any_length(),
-            |local, mut next, old| {
-                next.widen_with_thresholds(&old, &thresholds.of(local, width(local)), width(local));
-                next
-            },
-        );
+        next.widen(previous, |local, next, previous| {
+            let width = self.width(local).unwrap_or(Width::Bits32);
+            next.widen_with_thresholds(previous, &thresholds.of(local, width), width);
+        });
+    }
+
+    /// Keeps `next`, and lets it share storage with `previous` so that the two compare quickly.
+    fn narrow(&self, next: &mut Ranges, previous: &Ranges, _: Unit) {
+        next.share_with(previous);
     }
 
     #[inline]

@@ -2,13 +2,12 @@
 
 use std::fmt::{self, Debug};
 
-use flowthrough_core::flow::lattice::{Dual, Environment, Interval};
+use flowthrough_core::flow::lattice::{Environment, Interval, Lattice, Meet};
 use flowthrough_core::ir::{Constant, Immediate, Local};
 
 use crate::clone_by_field::clone_by_field;
 
-/// `Dual` makes "anything" the value that takes no room.
-type Bounds = Environment<Local, Dual<Interval>>;
+type Bounds = Environment<Local, Bound>;
 
 /// The intervals that integer locals and the lengths of arrays lie in at a point.
 #[derive(PartialEq, Eq)]
@@ -26,7 +25,7 @@ impl Ranges {
     #[inline]
     pub fn get(&self, operand: impl Into<Immediate>) -> Interval {
         match operand.into() {
-            Immediate::Local(local) => self.values.get(local).0,
+            Immediate::Local(local) => self.values.get(local).interval,
             Immediate::Constant(Constant::Int(number)) => Interval::constant(number.into()),
             Immediate::Constant(Constant::Long(number)) => Interval::constant(number),
             Immediate::Constant(_) => Interval::FULL,
@@ -36,17 +35,17 @@ impl Ranges {
     /// The lengths that an array can have; [`Interval::FULL`] if nothing is known.
     #[inline]
     pub fn length(&self, array: Local) -> Interval {
-        self.lengths.get(array).0
+        self.lengths.get(array).interval
     }
 
     /// The locals of whose values something is known, in order.
     pub fn iter(&self) -> impl Iterator<Item = (Local, Interval)> {
-        self.values.iter().map(|(local, it)| (local, it.0))
+        self.values.iter().map(|(local, it)| (local, it.interval))
     }
 
     /// The arrays of whose lengths something is known, in order. None of them is `null`.
     pub fn lengths(&self) -> impl Iterator<Item = (Local, Interval)> {
-        self.lengths.iter().map(|(local, it)| (local, it.0))
+        self.lengths.iter().map(|(local, it)| (local, it.interval))
     }
 
     #[inline]
@@ -72,43 +71,93 @@ impl Ranges {
     #[inline]
     pub(super) fn set_value(&mut self, local: Local, value: Interval, all: Interval) {
         if self.require(value.intersection(all)) {
-            self.values.set(local, stored(value, all));
+            self.values.set(local, Bound::new(value, all));
         }
     }
 
     #[inline]
     pub(super) fn set_length(&mut self, array: Local, length: Interval, all: Interval) {
         if self.require(length.intersection(all)) {
-            self.lengths.set(array, stored(length, all));
+            self.lengths.set(array, Bound::new(length, all));
         }
     }
 
-    /// Replaces each interval that differs from the other's with one that holds both.
+    /// Changes nothing but storage. `larger` must allow all that this does.
+    pub(super) fn share_with(&mut self, larger: &Self) {
+        if self.is_reached {
+            self.values.join(&larger.values);
+            self.lengths.join(&larger.lengths);
+        }
+    }
+
     #[inline]
-    pub(super) fn combine(
-        &mut self,
-        other: &Self,
-        all_values: impl Fn(Local) -> Interval,
-        all_lengths: Interval,
-        combine: impl Fn(Local, Interval, Interval) -> Interval,
-    ) {
+    pub(super) fn merge(&mut self, other: &Self) {
         if !self.is_reached {
             self.clone_from(other);
         } else if other.is_reached {
-            self.values.meet_with(&other.values, |local, ours, theirs| {
-                *ours = stored(combine(local, ours.0, theirs.0), all_values(local));
-            });
-            self.lengths.meet_with(&other.lengths, |local, ours, theirs| {
-                *ours = stored(combine(local, ours.0, theirs.0), all_lengths);
-            });
+            self.values.meet(&other.values);
+            self.lengths.meet(&other.lengths);
+        }
+    }
+
+    /// Has `widen` enlarge each interval that has grown from the one in `previous`.
+    pub(super) fn widen(
+        &mut self,
+        previous: &Self,
+        widen: impl Fn(Local, &mut Interval, &Interval),
+    ) {
+        if previous.is_reached {
+            let widen = |local, next: &mut Bound, previous: &Bound| {
+                widen(local, &mut next.interval, &previous.interval);
+                *next = Bound::new(next.interval, next.all);
+            };
+            self.values.meet_with(&previous.values, widen);
+            self.lengths.meet_with(&previous.lengths, widen);
         }
     }
 }
 
-/// Gives "anything" one form, so that facts which mean the same are equal.
-#[inline]
-fn stored(interval: Interval, all: Interval) -> Dual<Interval> {
-    Dual(Some(interval.intersection(all)).filter(|&it| it != all).unwrap_or(Interval::FULL))
+/// An interval among all that its local can hold. It is ordered by how much it says, so that
+/// "anything" is bottom and takes no room.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Bound {
+    interval: Interval,
+    all: Interval,
+}
+
+impl Bound {
+    /// Gives "anything" one form, so that facts which mean the same are equal.
+    #[inline]
+    fn new(interval: Interval, all: Interval) -> Self {
+        let interval = interval.intersection(all);
+        if interval == all { Self::bottom() } else { Self { interval, all } }
+    }
+}
+
+impl Lattice for Bound {
+    #[inline]
+    fn bottom() -> Self {
+        Self { interval: Interval::FULL, all: Interval::FULL }
+    }
+
+    #[inline]
+    fn join(&mut self, other: &Self) {
+        *self =
+            Self::new(self.interval.intersection(other.interval), self.all.intersection(other.all));
+    }
+}
+
+impl Meet for Bound {
+    #[inline]
+    fn meet(&mut self, other: &Self) {
+        *self = Self::new(self.interval.hull(other.interval), self.all.hull(other.all));
+    }
+}
+
+impl Debug for Bound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.interval.fmt(f)
+    }
 }
 
 impl Debug for Ranges {

@@ -74,8 +74,12 @@ where
             {
                 self.transfer.problem.interpolate(next, previous, node);
             }
-            self.statistics.changes += u64::from(fresh.fact != input.fact);
-            input.fact = fresh.fact.take();
+            // Of two equal facts the old one stays, as it shares storage with those that follow.
+            let fresh = fresh.fact.take();
+            if fresh != input.fact {
+                self.statistics.changes += 1;
+                input.fact = fresh;
+            }
         }
     }
 }
