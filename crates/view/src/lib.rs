@@ -40,6 +40,7 @@ mod json;
 mod layout;
 mod listing;
 mod page;
+pub mod report;
 mod solution;
 mod strings;
 mod svg;

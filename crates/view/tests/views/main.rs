@@ -4,6 +4,7 @@ mod json;
 mod page;
 mod pictures;
 mod program;
+mod report;
 mod table;
 mod text;
 
