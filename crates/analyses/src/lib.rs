@@ -35,6 +35,7 @@ mod evaluator;
 mod expressions;
 mod fact_table;
 mod intervals;
+pub mod lint;
 mod live_variables;
 mod must_alias;
 mod nullness;

@@ -2,7 +2,8 @@
 
 use flowthrough_core::flow::{BitSet, FlowSet};
 use flowthrough_core::ir::{
-    Body, Comparison, Condition, Constant, Immediate, Local, Operation, Stmt, Type, Unit, Value,
+    Body, Comparison, Condition, Constant, Dialect, Immediate, Local, Operation, Stmt, Type, Unit,
+    Value,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -25,16 +26,18 @@ enum Definitions {
 #[derive(Clone, Debug)]
 pub(crate) struct Origins<'b> {
     body: &'b Body,
-    definitions: SmallVec<[Definitions; 16]>,
+    definitions: SmallVec<[Definitions; 32]>,
     /// The units that a jump or an exception leads to.
     targets: BitSet<Unit>,
 }
 
 impl<'b> Origins<'b> {
     pub(crate) fn new(body: &'b Body) -> Self {
-        let mut definitions: SmallVec<[_; 16]> = smallvec![Definitions::None; body.local_count()];
-        for input in body.locals().filter(|&local| body.is_input(local)) {
-            definitions[input.index()] = Definitions::Entry;
+        let mut definitions: SmallVec<[_; 32]> = smallvec![Definitions::None; body.local_count()];
+        if body.dialect() == Dialect::Textbook {
+            for input in body.locals().filter(|&local| body.is_input(local)) {
+                definitions[input.index()] = Definitions::Entry;
+            }
         }
         let mut targets: BitSet<Unit> = body.traps().iter().map(|trap| trap.handler).collect();
         for unit in body.units() {
@@ -51,6 +54,14 @@ impl<'b> Origins<'b> {
     #[inline]
     pub(crate) fn only_predecessor(&self, unit: Unit) -> Option<Unit> {
         if self.targets.contains(unit) { None } else { self.body.previous(unit) }
+    }
+
+    /// The unit that defines a local, if there is just one.
+    pub(crate) fn sole_definition(&self, local: Local) -> Option<Unit> {
+        match self.definitions[local.index()] {
+            Definitions::One(unit) => Some(unit),
+            _ => None,
+        }
     }
 
     /// A copy, cast, `instanceof` or arithmetic that would give `local` the value that it has

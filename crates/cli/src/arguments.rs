@@ -10,6 +10,7 @@ use crate::commands::analyze::Analyze;
 use crate::commands::cfg::Cfg;
 use crate::commands::explain::Explain;
 use crate::commands::ir::Ir;
+use crate::commands::lint::Lint;
 use crate::selection::{ClassPattern, MethodPattern};
 
 /// Dataflow analysis of JVM programs, Jimple and textbook three-address code
@@ -39,6 +40,7 @@ pub(crate) enum Action {
     #[command(alias = "analyse")]
     Analyze(Analyze),
     Explain(Explain),
+    Lint(Lint),
 }
 
 #[derive(Args)]

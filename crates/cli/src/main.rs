@@ -22,6 +22,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> ExitCode {
     let succeeded = match Arguments::parse().action {
         Action::Ir(ir) => run::run(&ir, &ir.common),
+        Action::Lint(lint) => run::run(&lint, &lint.common),
         Action::Cfg(cfg) => run::run(&cfg, &cfg.common),
         Action::Analyze(analyze) if analyze.list => {
             io::stdout().write_all(commands::analyze::list().as_bytes()).map(|()| true)

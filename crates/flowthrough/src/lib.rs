@@ -24,7 +24,9 @@
 //! | Show a graph, a result or a trace | [`view`] |
 
 pub mod catalog;
+pub mod lint;
 mod loader;
+mod location;
 mod notation;
 
 pub use flowthrough_analyses as analyses;
@@ -40,6 +42,7 @@ pub use flowthrough_tac as tac;
 pub use flowthrough_transform as transform;
 pub use flowthrough_view as view;
 pub use loader::{InputError, Loaded, Loader, load};
+pub use location::locate;
 pub use notation::Notation;
 
 /// What most analyses need: `use flowthrough::prelude::*`.

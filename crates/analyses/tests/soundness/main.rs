@@ -18,6 +18,7 @@ mod definitions;
 mod expressions;
 mod intervals;
 mod laws;
+mod lint;
 mod locals;
 mod nullness;
 mod runtime_types;

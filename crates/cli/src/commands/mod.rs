@@ -6,6 +6,7 @@ pub(crate) mod explain;
 mod findings;
 mod graphs;
 pub(crate) mod ir;
+pub(crate) mod lint;
 
 use std::borrow::Cow;
 use std::error::Error;

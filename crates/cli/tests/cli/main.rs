@@ -4,6 +4,7 @@ mod compiled;
 mod failures;
 mod files;
 mod jimple;
+mod lint;
 mod textbook;
 
 use std::fs;

@@ -22,7 +22,8 @@ pub struct Class {
     pub fields: Vec<Field>,
     /// The methods that it declares.
     pub methods: Vec<Method>,
-    /// The name of the file that it was compiled from, without folders.
+    /// The name of the file that it was compiled from, without folders, or the path of the text
+    /// that it was loaded from. The lines of its units are lines of that file.
     pub source_file: Option<Box<str>>,
     pub(super) metadata: LazyMetadata,
 }

@@ -22,7 +22,8 @@ pub(super) fn add_classes(scene: &mut Scene, files: &[TextFile], errors: &mut Ve
     let parsed: Vec<_> = named.map(|(file, stem)| read(scene, file, &stem)).collect();
     let mut origins: HashMap<ClassName, &Path> = HashMap::new();
     for (TextFile { path, .. }, classes) in files.iter().zip(parsed) {
-        for class in classes.map_err(|error| errors.push(error)).into_iter().flatten() {
+        for mut class in classes.map_err(|error| errors.push(error)).into_iter().flatten() {
+            class.source_file = Some(path.to_string_lossy().into());
             let first = *origins.entry(class.name).or_insert(path);
             if let Err(duplicate) = scene.add_class(class) {
                 let cause = format!("{duplicate}, first in {}", first.display());
