@@ -67,6 +67,7 @@ impl Comparison<'_> {
             );
         }
         dominators::compare(self, tally);
+        crate::nullness::compare(self, tally)?;
         chains::compare(self, tally)
     }
 

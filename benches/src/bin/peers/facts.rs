@@ -17,6 +17,8 @@ pub struct MethodFacts {
     pub exceptional: GraphFacts,
     pub dominators: Vec<Option<usize>>,
     pub post_dominators: Vec<Option<usize>>,
+    pub always_null: Option<SetSequence>,
+    pub always_non_null: Option<SetSequence>,
     pub local_definitions: Vec<BTreeMap<String, Vec<usize>>>,
 }
 

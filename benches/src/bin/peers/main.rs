@@ -8,6 +8,7 @@ mod effects;
 mod facts;
 mod front_end;
 mod harness;
+mod nullness;
 mod process;
 mod ssa;
 mod table;

@@ -54,6 +54,7 @@ const ROWS: &[(&str, &str, Job)] = &[
         into_ssa(scene, &mut body, Placement::Pruned).expect("it has no phis");
         body.unit_count()
     }),
+    ("Nullness", "nullness", |_, graph| jobs::solve_only(Nullness::new(graph.body()), graph)),
 ];
 
 #[derive(Deserialize)]
