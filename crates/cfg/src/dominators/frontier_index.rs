@@ -71,8 +71,8 @@ impl<'t> SegmentFrontiers<'t> {
     /// Appends the iterated frontier of `segments` to `found`, each member once.
     ///
     /// Segments outside `within`, a range of positions in preorder, are neither reported nor
-    /// followed. The index is left as it was; it is borrowed mutably so that a query costs what its
-    /// answer does, and not what the graph does.
+    /// followed, though each that is met costs as much as a member. The index is left as it was; it
+    /// is borrowed mutably so that a query costs what its frontiers do, and not what the graph does.
     pub fn iterated(
         &mut self,
         segments: impl IntoIterator<Item = Segment>,
