@@ -108,10 +108,9 @@ pub fn edge_condition(body: &Body, edge: Edge<Unit>) -> Option<Condition> {
 
 #[inline]
 fn operand(operand: Immediate, known: impl Fn(Local) -> Option<Constant>) -> Option<Constant> {
-    use Constant::{Class, Dynamic, MethodHandle, MethodType};
     match operand {
         Immediate::Local(local) => known(local),
-        Immediate::Constant(Class(_) | MethodType(_) | MethodHandle(_) | Dynamic(_)) => None,
+        Immediate::Constant(constant) if constant.needs_linking() => None,
         Immediate::Constant(constant) => Some(constant),
     }
 }

@@ -180,8 +180,7 @@ impl ThrowAnalysis for UnitThrowAnalysis<'_> {
 /// Whether an operand is a constant that the JVM has to resolve.
 #[inline]
 fn is_symbolic(operand: &Immediate) -> bool {
-    use Constant::{Class, Dynamic, MethodHandle, MethodType};
-    matches!(operand, Immediate::Constant(Class(_) | MethodType(_) | MethodHandle(_) | Dynamic(_)))
+    matches!(operand, Immediate::Constant(constant) if constant.needs_linking())
 }
 
 #[inline]
