@@ -25,6 +25,9 @@ pub struct Class {
     /// The name of the file that it was compiled from, without folders, or the path of the text
     /// that it was loaded from. The lines of its units are lines of that file.
     pub source_file: Option<Box<str>>,
+    /// Whether the inputs hold other files for this class, as a multi-release jar does. The one
+    /// that runs may then have other members and code than this.
+    pub has_other_versions: bool,
     pub(super) metadata: LazyMetadata,
 }
 
@@ -52,6 +55,7 @@ impl Class {
             fields: Vec::new(),
             methods: Vec::new(),
             source_file: None,
+            has_other_versions: false,
             metadata: LazyMetadata::default(),
         }
     }

@@ -5,7 +5,7 @@ use std::any::Any;
 use super::{Body, Class, ClassName, Method, MethodSignature, Scene};
 
 /// Loads classes for a [`Scene`] when they are first asked for.
-pub trait ClassProvider: Send + Sync {
+pub trait ClassProvider: Any + Send + Sync {
     /// The names of the application classes, in a fixed order.
     fn application_classes(&self, scene: &Scene) -> Vec<ClassName>;
 

@@ -80,8 +80,13 @@ impl Scene {
     }
 
     /// A scene that loads its classes from `provider` as they are asked for.
-    pub fn with_provider(provider: impl ClassProvider + 'static) -> Self {
+    pub fn with_provider(provider: impl ClassProvider) -> Self {
         Self { provider: Some(Box::new(provider)), ..Self::new() }
+    }
+
+    /// Where the scene loads its classes from, if anywhere.
+    pub fn provider(&self) -> Option<&dyn ClassProvider> {
+        self.provider.as_deref()
     }
 
     /// Adds a class, which hides any that the provider has under its name.

@@ -94,12 +94,13 @@ impl ClassProvider for Index {
                 None => return Ok(None),
             },
         };
-        let class = read_class(scene, bytes, kind, self.workspaces.clone())
+        let mut class = read_class(scene, bytes, kind, self.workspaces.clone())
             .map_err(|cause| problem(resource, cause))?;
         if class.name != name {
             let declared = &scene[class.name];
             return Err(problem(resource, format_args!("it declares {declared}, not {text}")));
         }
+        class.has_other_versions = self.inputs.has_several(text);
         Ok(Some(class))
     }
 }

@@ -29,6 +29,7 @@ pub(super) struct Inputs {
 
 pub(super) struct InputFile {
     pub(super) resource: Resource,
+    has_later_version: bool,
     /// `None` if its name is known to be right.
     content: Option<OnceLock<Content>>,
 }
@@ -79,9 +80,10 @@ impl InputFile {
 impl Inputs {
     pub(super) fn new(entries: Vec<ClassEntry>) -> Self {
         let mut expected = IndexMap::with_capacity_and_hasher(entries.len(), Default::default());
-        for ClassEntry { name, resource, is_certain, .. } in entries {
+        for ClassEntry { name, resource, is_certain, has_later_version, .. } in entries {
             let files: &mut SmallVec<_> = expected.entry(name).or_default();
-            files.push(InputFile { resource, content: (!is_certain).then(OnceLock::new) });
+            let content = (!is_certain).then(OnceLock::new);
+            files.push(InputFile { resource, has_later_version, content });
         }
         Self { expected, next: AtomicUsize::new(0), strays: OnceLock::new() }
     }
@@ -94,6 +96,11 @@ impl Inputs {
     /// The first file that is expected to declare this class, and does.
     pub(super) fn in_place(&self, name: &str) -> Option<&InputFile> {
         self.expected.get(name)?.iter().find(|file| file.other_name(name).is_none())
+    }
+
+    /// Whether more than one file is expected to declare this class.
+    pub(super) fn has_several(&self, name: &str) -> bool {
+        self.expected.get(name).is_some_and(|files| files.len() > 1 || files[0].has_later_version)
     }
 
     /// The first stray that declares this class.

@@ -54,6 +54,7 @@ impl Layout {
 
         let mut layout = Self { class_path: manifest.class_path, ..Self::default() };
         let mut classes = Vec::with_capacity(resources.len());
+        let mut later = foldhash::HashSet::default();
         for (role, resource) in resources {
             match (role, &resource.source) {
                 (Role::Class, _) => {
@@ -63,7 +64,9 @@ impl Layout {
                         Some(found) if manifest.is_multi_release => found,
                         _ => (0, below_root(&resource.path, container)),
                     };
-                    if version <= release && !is_module_descriptor(path) {
+                    if version > release {
+                        later.insert(ClassEntry::name_at(path));
+                    } else if !is_module_descriptor(path) {
                         let start = resource.path.len() - path.len();
                         classes.push((version, ClassEntry::new(resource, start)));
                     }
@@ -79,6 +82,9 @@ impl Layout {
         classes.reverse();
         classes.sort_by_key(|&(version, _)| Reverse(version));
         layout.classes = classes.into_iter().map(|(_, class)| class).collect();
+        for class in &mut layout.classes {
+            class.has_later_version = later.contains(&class.name);
+        }
         layout
     }
 }

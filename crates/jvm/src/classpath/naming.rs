@@ -23,29 +23,41 @@ pub(super) struct ClassEntry {
     is_plausible: bool,
     /// Whether the name is known to be the one that the file declares.
     pub(super) is_certain: bool,
+    /// Whether its jar has the class for a later Java than the one that it is read for.
+    pub(super) has_later_version: bool,
 }
 
 impl ClassEntry {
     /// Named after its path, from byte `start` on.
     pub(super) fn new(resource: Resource, start: usize) -> Self {
         let path = &resource.path[start..];
-        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
         let is_odd = |it| matches!(it, '.' | '-' | ' ' | '\\' | char::REPLACEMENT_CHARACTER);
-        let is_plausible = !stem.trim_end_matches("package-info").contains(is_odd);
+        let is_plausible = !stem(path).trim_end_matches("package-info").contains(is_odd);
         // The tools that write these take the path from the class.
         let is_certain = matches!(resource.source, Source::Image(..) | Source::Memory(_));
-        Self { name: stem.replace('/', ".").into(), resource, is_plausible, is_certain }
+        let name = Self::name_at(path);
+        Self { name, resource, is_plausible, is_certain, has_later_version: false }
+    }
+
+    /// The class that the JVM looks for at a path.
+    pub(super) fn name_at(path: &str) -> Box<str> {
+        stem(path).replace('/', ".").into()
     }
 
     /// Named as it declares. A module descriptor is no class.
     pub(super) fn read(resource: Resource) -> Result<Option<Self>, LoadError> {
         let name = declared_name(&resource)?;
-        let entry = Self { name, resource, is_plausible: true, is_certain: true };
+        let entry =
+            Self { name, resource, is_plausible: true, is_certain: true, has_later_version: false };
         Ok((&*entry.name != MODULE_DESCRIPTOR).then_some(entry))
     }
 }
 
 pub(super) const MODULE_DESCRIPTOR: &str = "module-info";
+
+fn stem(path: &str) -> &str {
+    path.rsplit_once('.').map_or(path, |(stem, _)| stem)
+}
 
 fn declared_name(resource: &Resource) -> Result<Box<str>, LoadError> {
     let name = classfile::class_name(&resource.read()?);
