@@ -42,18 +42,8 @@ pub fn all() -> &'static [Analysis] {
 pub fn find(name: &str) -> Result<&'static Analysis, UnknownAnalysis> {
     all().iter().find(|analysis| analysis.name == name).ok_or_else(|| UnknownAnalysis {
         name: name.to_owned(),
-        suggestion: most_like(name).map(Analysis::name),
+        suggestion: flowthrough_transform::most_like(name, all().iter().map(Analysis::name)),
     })
-}
-
-fn most_like(name: &str) -> Option<&'static Analysis> {
-    let name = name.to_lowercase();
-    let likeness = |analysis: &Analysis| {
-        let part = if name.len() > 2 && analysis.name.contains(&name) { 0.8 } else { 0.0 };
-        strsim::jaro_winkler(&name, analysis.name).max(part)
-    };
-    let scored = all().iter().rev().map(|analysis| (likeness(analysis), analysis));
-    scored.filter(|it| it.0 > 0.75).max_by(|left, right| left.0.total_cmp(&right.0)).map(|it| it.1)
 }
 
 /// No analysis has the name that was asked for.

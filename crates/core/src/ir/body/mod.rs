@@ -105,6 +105,12 @@ impl Body {
         self.dialect
     }
 
+    /// A number that every edit changes, so that code can tell whether a body has been edited.
+    #[inline]
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
     /// What a unit does.
     #[inline(always)]
     pub fn stmt(&self, unit: Unit) -> Stmt<'_> {
