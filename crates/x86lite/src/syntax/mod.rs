@@ -1,0 +1,19 @@
+//! The syntax tree, and the ways to make and print one.
+
+mod builder;
+mod error;
+mod instruction;
+mod labels;
+mod operand;
+mod print;
+mod program;
+mod register;
+mod validate;
+
+pub use builder::{Builder, IntoLabel, IntoOperand};
+pub use error::{Error, Errors, Place, Position};
+pub use instruction::{Condition, Instruction, Opcode};
+pub use labels::Label;
+pub use operand::{Displacement, Memory, Operand};
+pub use program::{Datum, Element, InstructionId, Program, Section};
+pub use register::Register;
