@@ -1,37 +1,16 @@
-//! Building and running the Java harness, and finding the corpora that it fetches.
+//! A corpus, as we read it and as the Java harness does.
 
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use flowthrough::ir::Scene;
 use flowthrough::jimple;
 use flowthrough::jvm::{ClassPath, find_jdk};
+pub use flowthrough_benches::harness::{Harness, run};
 use serde::de::DeserializeOwned;
-
-/// The built Maven module.
-pub struct Harness {
-    target: PathBuf,
-}
-
-impl Harness {
-    pub fn build() -> Result<Self> {
-        let module = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers");
-        run(Command::new("mvn").args(["--quiet", "--batch-mode", "package"]).current_dir(&module))?;
-        Ok(Self { target: module.join("target") })
-    }
-}
-
-/// Runs a program to its end, and returns what it printed.
-pub fn run(command: &mut Command) -> Result<String> {
-    let output = command.stdin(Stdio::null()).output();
-    let output = output.with_context(|| format!("cannot start {:?}", command.get_program()))?;
-    let [printed, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
-    ensure!(output.status.success(), "{command:?} failed:\n{printed}{errors}");
-    Ok(printed.into_owned())
-}
 
 /// A program to work on.
 pub struct Corpus<'h> {
@@ -47,16 +26,13 @@ pub struct Corpus<'h> {
 impl<'h> Corpus<'h> {
     pub fn named(harness: &'h Harness, name: &str, jdk: Option<PathBuf>) -> Result<Self> {
         let jdk = jdk.or_else(find_jdk).context("there is no JDK")?;
-        let corpora = harness.target.join("corpora");
-        let fetched = corpora.join(format!("{name}.jar"));
         let folder = harness.target.join("exports").join(name.replace([':', '/', '\\'], "-"));
         fs::create_dir_all(&folder)?;
         let input = match name {
             "jdk" => jdk.join("lib/modules"),
-            _ if fetched.exists() => fetched,
-            _ => name.into(),
+            _ => harness.corpus(name),
         };
-        Ok(Self { harness, jdk, input, library: corpora.join("lib/failureaccess.jar"), folder })
+        Ok(Self { harness, jdk, input, library: harness.library(), folder })
     }
 
     /// The command that runs a subcommand of Soot's harness, on a JVM with these options.

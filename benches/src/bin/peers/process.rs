@@ -1,13 +1,13 @@
 //! Whole processes: the `flowthrough` command beside Soot's harness, on two threads.
 
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use flowthrough_benches::harness::release_build;
 use wait4::Wait4;
 
-use crate::harness::{Corpus, run};
+use crate::harness::Corpus;
 use crate::table;
 
 /// What a process took.
@@ -35,15 +35,9 @@ fn typical(command: &mut Command) -> Result<Cost> {
     Ok(runs.swap_remove(2))
 }
 
-/// Builds a program beside this one.
-fn build(package: &str, binary: &str) -> Result<PathBuf> {
-    run(Command::new(env!("CARGO")).args(["build", "--release", "-p", package, "--bin", binary]))?;
-    Ok(std::env::current_exe()?.with_file_name(binary))
-}
-
 pub fn compare(corpus: &Corpus<'_>) -> Result<()> {
-    let library = build("flowthrough-benches", "keep-bodies")?;
-    let command_line = build("flowthrough-cli", "flowthrough")?;
+    let library = release_build("flowthrough-benches", "keep-bodies")?;
+    let command_line = release_build("flowthrough-cli", "flowthrough")?;
     let soot = |arguments: &[&str]| {
         let mut soot = corpus.soot(&["-XX:TieredStopAtLevel=1"], "lift", &corpus.input);
         measure(soot.args(arguments).arg("--classpath").arg(&corpus.library))
