@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::{Body, BodyError, BodySource, ClassName, MethodSignature, Modifiers, Scene};
+use super::{
+    Body, BodyError, BodySource, ClassName, Mention, MethodSignature, Modifiers, Scene, Spot,
+};
 
 /// A method that a class declares.
 #[doc(alias = "SootMethod")]
@@ -56,6 +58,22 @@ impl Method {
             (None, Some((source, key))) => source.build_body(scene, self, *key).map(Cow::Owned),
             (None, None) => Err(BodyError::new(scene, self.signature, None, "it has no body")),
         }
+    }
+
+    /// Appends the calls, allocations, static fields and linked constants of its code, in order.
+    /// Bytecode is only scanned, which is several times faster than building the body; so
+    /// unreachable code counts, and code that cannot be lifted may give no error.
+    pub fn list_mentions(
+        &self,
+        scene: &Scene,
+        into: &mut Vec<(Spot, Mention)>,
+    ) -> Result<(), BodyError> {
+        let length = into.len();
+        if !self.body_source().is_some_and(|(source, key)| source.scan_mentions(scene, key, into)) {
+            into.truncate(length);
+            self.transient_body(scene)?.list_mentions(into);
+        }
+        Ok(())
     }
 
     /// Gives the method this body, in place of any other.

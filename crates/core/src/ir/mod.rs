@@ -33,6 +33,7 @@ mod display;
 mod hierarchy;
 mod id;
 mod interner;
+mod mention;
 mod metadata;
 mod method;
 mod modifiers;
@@ -58,6 +59,7 @@ pub use constant::{
 };
 pub use display::Named;
 pub use hierarchy::{Resolution, Subtypes};
+pub use mention::{Mention, Spot};
 pub use metadata::{Metadata, MetadataSource};
 pub use method::Method;
 pub use modifiers::Modifiers;

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::{Body, Class, ClassName, Method, MethodSignature, Scene};
+use super::{Body, Class, ClassName, Mention, Method, MethodSignature, Scene, Spot};
 
 /// Loads classes for a [`Scene`] when they are first asked for.
 pub trait ClassProvider: Any + Send + Sync {
@@ -30,6 +30,12 @@ pub trait ClassProvider: Any + Send + Sync {
 pub trait BodySource: Any + Send + Sync {
     /// The body of `method`; `key` is the one given to [`Method::set_body_source`].
     fn build_body(&self, scene: &Scene, method: &Method, key: u32) -> Result<Body, BodyError>;
+
+    /// Appends what the code with this key mentions, if that can be found faster than by building
+    /// its body, and says whether it has. After `false`, what it appended is dropped.
+    fn scan_mentions(&self, _scene: &Scene, _key: u32, _into: &mut Vec<(Spot, Mention)>) -> bool {
+        false
+    }
 }
 
 /// A class is there but cannot be read.

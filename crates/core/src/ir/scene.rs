@@ -33,6 +33,8 @@ pub struct Scene {
     provided: OnceLock<Vec<ClassName>>,
     /// The classes that have a lineage, so that an edit forgets them without a pass over all.
     linked: boxcar::Vec<ClassName>,
+    /// The classes that [`synthetic_class`](Self::synthetic_class) has made.
+    synthetic: boxcar::Vec<ClassName>,
     subtypes: OnceLock<Subtypes>,
 }
 
@@ -68,6 +70,7 @@ impl Scene {
             added: IndexSet::new(),
             provided: OnceLock::new(),
             linked: boxcar::Vec::new(),
+            synthetic: boxcar::Vec::new(),
             subtypes: OnceLock::new(),
         };
         for name in Symbol::WELL_KNOWN {
@@ -114,10 +117,22 @@ impl Scene {
         loaded.error.as_ref().or_else(|| self.cycle_error(name)).map_or(Ok(&loaded.class), Err)
     }
 
+    /// The class of this name, which `make` gives if nothing has asked for it yet. It is for the
+    /// classes that an analysis derives from others, as the JVM does for a lambda: they take part
+    /// in the hierarchy, are in no list of classes, and are forgotten when the scene is edited.
+    /// `make` must not ask for the class that it makes.
+    pub fn synthetic_class(&self, name: ClassName, make: impl FnOnce() -> Class) -> &Class {
+        let make = || {
+            self.synthetic.push(name);
+            Box::new(Loaded { class: make(), error: None })
+        };
+        &self.classes.get(name.index()).loaded.get_or_init(make).class
+    }
+
     /// The class of this name, to edit.
     pub fn class_mut(&mut self, name: ClassName) -> &mut Class {
-        self.load(name);
         self.forget_hierarchy();
+        self.load(name);
         &mut self.classes.get_mut(name.index()).loaded.get_mut().expect("it is loaded").class
     }
 
@@ -206,6 +221,9 @@ impl Scene {
 
     fn forget_hierarchy(&mut self) {
         self.subtypes.take();
+        for name in std::mem::take(&mut self.synthetic) {
+            self.classes.get_mut(name.index()).loaded.take();
+        }
         for name in std::mem::take(&mut self.linked) {
             self.classes.get_mut(name.index()).lineage.take();
         }

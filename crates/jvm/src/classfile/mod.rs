@@ -7,6 +7,7 @@ mod annotations;
 mod bootstrap;
 mod bytes;
 mod code;
+mod mentions;
 mod names;
 mod pool;
 mod reader;
@@ -14,8 +15,8 @@ mod reader;
 use std::sync::{Arc, OnceLock};
 
 use flowthrough_core::ir::{
-    Body, BodyError, BodySource, Class, ClassKind, ClassName, Field, FieldSignature, Method,
-    MethodSignature, Modifiers, Scene, Symbol,
+    Body, BodyError, BodySource, Class, ClassKind, ClassName, Field, FieldSignature, Mention,
+    Method, MethodSignature, Modifiers, Scene, Spot, Symbol,
 };
 
 use self::bootstrap::BootstrapEntry;
@@ -54,6 +55,12 @@ impl BodySource for ClassFile {
         let pool = self.pool(scene);
         let lift = || self.workspaces.lift(&pool, method, &Code::read(&pool, key)?);
         lift().map_err(|fault| fault.in_method(scene, method.signature))
+    }
+
+    /// Damaged code is left to the lifter, which says what is wrong with it.
+    fn scan_mentions(&self, scene: &Scene, key: u32, into: &mut Vec<(Spot, Mention)>) -> bool {
+        let pool = self.pool(scene);
+        Code::read(&pool, key).and_then(|code| mentions::scan(&pool, code.bytecode, into)).is_ok()
     }
 }
 
