@@ -10,10 +10,22 @@ pub(crate) struct Fault(Box<(Option<u32>, String)>);
 
 pub(crate) type Result<T> = std::result::Result<T, Fault>;
 
+const TOO_LARGE: &str = "the method is too large for a class file";
+
 impl Fault {
     #[cold]
     pub(crate) fn new(cause: impl ToString) -> Self {
         Self(Box::new((None, cause.to_string())))
+    }
+
+    /// The code would pass a limit of the class file format.
+    #[cold]
+    pub(crate) fn too_large() -> Self {
+        Self::new(TOO_LARGE)
+    }
+
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.0.1 == TOO_LARGE
     }
 
     /// Blames the instruction at this offset, unless one is blamed already.

@@ -19,5 +19,6 @@ mod classfile;
 mod classpath;
 mod fault;
 mod lift;
+mod lower;
 
 pub use classpath::{ClassPath, find_jdk, open};

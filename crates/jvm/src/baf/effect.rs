@@ -53,6 +53,16 @@ pub(crate) fn words(ty: Type) -> usize {
     }
 }
 
+/// What the JVM computes with for a type: `int`, `long`, `float`, `double`, or `Object`.
+#[inline]
+pub(crate) fn kind_of(ty: Type) -> Type {
+    match ty {
+        _ if ty.is_reference() => Type::OBJECT,
+        _ if ty.is_int_like() => Type::INT,
+        _ => ty,
+    }
+}
+
 impl Instruction {
     /// The instruction's effect on the depth of the stack.
     pub fn stack_effect(&self, scene: &Scene) -> StackEffect {

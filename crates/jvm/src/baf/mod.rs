@@ -31,6 +31,6 @@ pub use self::body::BafBody;
 pub(crate) use self::decode::Decoder;
 pub use self::depth::{Depth, StackDepth};
 pub use self::effect::StackEffect;
-pub(crate) use self::effect::words;
+pub(crate) use self::effect::{kind_of, words};
 pub use self::instruction::{BafUnit, Cases, Instruction};
-pub(crate) use self::listing::{Guard, Listing};
+pub(crate) use self::listing::{Guard, Listing, Origin};

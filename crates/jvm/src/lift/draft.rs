@@ -77,22 +77,12 @@ impl From<Variable> for Operand {
 
 #[derive(Clone, Copy)]
 pub(super) struct Declaration {
-    /// As [`kind_of`] gives it.
+    /// As [`kind_of`](crate::baf::kind_of) gives it.
     pub(super) kind: Type,
     /// The web that it stands for, or `NONE` if it holds a value of the stack.
     pub(super) web: u32,
     /// Whether it may stand on the stack twice.
     pub(super) is_duplicated: bool,
-}
-
-/// What the JVM computes with for a type: `int`, `long`, `float`, `double`, or `Object`.
-#[inline]
-pub(super) fn kind_of(ty: Type) -> Type {
-    match ty {
-        _ if ty.is_reference() => Type::OBJECT,
-        _ if ty.is_int_like() => Type::INT,
-        _ => ty,
-    }
 }
 
 #[derive(Default)]

@@ -9,9 +9,9 @@ use flowthrough_core::ir::{Binding, Constant, Type};
 use super::Input;
 use super::blocks::{Blocks, ENTRY, NONE};
 use super::budget::Budget;
-use super::draft::{Draft, Operand, Operation, Statement, Variable, kind_of};
+use super::draft::{Draft, Operand, Operation, Statement, Variable};
 use super::webs::Webs;
-use crate::baf::{Instruction, words};
+use crate::baf::{Instruction, kind_of, words};
 use crate::fault::{Fault, Result};
 
 /// A value on the stack.
