@@ -20,5 +20,8 @@ mod classpath;
 mod fault;
 mod lift;
 mod lower;
+mod package;
+mod zip;
 
 pub use classpath::{ClassPath, find_jdk, open};
+pub use package::{Package, PackageError, PackagedClass};

@@ -14,6 +14,7 @@ use super::index::Index;
 use super::jdk::Jdk;
 use super::layout::{Container, Layout};
 use super::naming::{self, ClassEntry};
+use super::origin::Origin;
 use super::resource::{Resource, Role, Source};
 use super::{folder, javac, problem};
 
@@ -29,6 +30,7 @@ pub(super) struct Collector {
     jdk: Option<Jdk>,
     release: u32,
     inputs: Vec<ClassEntry>,
+    origins: Vec<Origin>,
     libraries: Vec<ClassEntry>,
     /// The `.java` inputs, and how many input classes came before the first.
     sources: IndexSet<PathBuf>,
@@ -50,6 +52,7 @@ impl Collector {
             jdk,
             release,
             inputs: Vec::new(),
+            origins: Vec::new(),
             libraries: Vec::new(),
             sources: IndexSet::new(),
             sources_position: None,
@@ -86,7 +89,7 @@ impl Collector {
             self.inputs.splice(position..position, classes);
         }
         let image = self.jdk.and_then(|jdk| jdk.image);
-        (Index::new(self.inputs, image, self.libraries, self.folders), self.problems)
+        (Index::new(self.inputs, self.origins, image, self.libraries, self.folders), self.problems)
     }
 
     /// Adds a path as the user gave it.
@@ -149,6 +152,7 @@ impl Collector {
         }
         if kind == ClassKind::Application {
             self.inputs.extend(image.classes(Some(module)));
+            self.origins.push(Origin::Image(image.clone(), Some(module.to_owned())));
         }
         Ok(())
     }
@@ -174,8 +178,11 @@ impl Collector {
         self.opened.insert(real.clone(), kind);
         if real.is_dir() {
             self.class_path.push(real);
-            let resources = folder::list(path, &mut self.problems);
+            let resources = folder::list(path, Role::of, &mut self.problems);
             let layout = Layout::new(resources, Container::Folder, 0, &mut self.problems);
+            if layout.has_class_files || layout.sources.is_empty() {
+                self.add_origin(Origin::Folder(path.to_owned()), kind);
+            }
             return self.add_layout(&name, layout, kind, 0, &mut Allowance::for_file(0));
         }
         if !real.is_file() {
@@ -196,12 +203,14 @@ impl Collector {
                 self.classes(kind).extend(class);
             }
             _ if Image::is_image(&bytes) => {
-                let classes = Image::new(name, bytes)?.classes(None);
-                self.classes(kind).extend(classes);
+                let image = Image::new(name, bytes)?;
+                self.classes(kind).extend(image.classes(None));
+                self.add_origin(Origin::Image(image, None), kind);
             }
             _ => {
                 let mut allowance = Allowance::for_file(bytes.len());
-                let mut layout = self.list_archive(&name, bytes, &mut allowance)?;
+                let mut layout = self.list_archive(&name, bytes.clone(), &mut allowance)?;
+                self.add_origin(Origin::Archive(name.clone(), bytes), kind);
                 let folder = real.parent().unwrap_or(&real);
                 self.referenced.extend(layout.class_path.drain(..).map(|it| folder.join(it)));
                 self.class_path.push(real);
@@ -275,16 +284,25 @@ impl Collector {
     ) -> Result<Content> {
         let name = archive.to_string();
         let bytes = match &archive.source {
-            Source::File(path) => return self.open_path(path, kind),
+            Source::File(path) => {
+                // It is a part of its folder, and no input of its own.
+                let count = self.origins.len();
+                let content = self.open_path(path, kind);
+                self.origins.truncate(count);
+                return content;
+            }
             _ if depth > MAX_NESTING => {
                 let cause = format!("archives are nested past the limit of {MAX_NESTING} levels");
                 return Err(problem(name, cause));
             }
-            Source::Archive(entry) => entry.read().map_err(|cause| problem(&name, cause))?,
-            _ => archive.read()?,
+            _ => archive.read_whole()?,
         };
         let layout = self.list_archive(&name, bytes, allowance)?;
         self.add_layout(&name, layout, kind, depth, allowance)
+    }
+
+    fn add_origin(&mut self, origin: Origin, kind: ClassKind) {
+        self.origins.extend((kind == ClassKind::Application).then_some(origin));
     }
 
     fn add_sources(&mut self, sources: impl IntoIterator<Item = PathBuf>) {

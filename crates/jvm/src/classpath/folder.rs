@@ -8,11 +8,15 @@ use std::path::{Path, PathBuf};
 use flowthrough_core::ir::LoadError;
 
 use super::problem;
-use super::resource::{Resource, Role, Source};
+use super::resource::{Resource, Source};
 
-/// The files below `root` that play a part, sorted by path. Symbolic links are followed last, and
-/// no folder is entered twice.
-pub(super) fn list(root: &Path, problems: &mut Vec<LoadError>) -> Vec<(Role, Resource)> {
+/// The files below `root` to whose paths `role_of` gives a role, sorted by path. Symbolic links
+/// are followed last, and no folder is entered twice.
+pub(super) fn list<R>(
+    root: &Path,
+    role_of: impl Fn(&str) -> Option<R>,
+    problems: &mut Vec<LoadError>,
+) -> Vec<(R, Resource)> {
     let mut resources = Vec::new();
     let mut entered = HashSet::new();
     let mut pending = VecDeque::from([(root.to_owned(), String::new())]);
@@ -30,7 +34,7 @@ pub(super) fn list(root: &Path, problems: &mut Vec<LoadError>) -> Vec<(Role, Res
             let (file, own_type) = (entry.path(), entry.file_type());
             let is_link = own_type.as_ref().is_ok_and(|it| it.is_symlink());
             let ty = if is_link { fs::metadata(&file).map(|it| it.file_type()) } else { own_type };
-            match (ty, Role::of(&path)) {
+            match (ty, role_of(&path)) {
                 (Ok(ty), _) if ty.is_dir() && is_link => pending.push_back((file, path + "/")),
                 (Ok(ty), _) if ty.is_dir() => pending.push_front((file, path + "/")),
                 (Ok(ty), Some(role)) if ty.is_file() => {

@@ -22,7 +22,7 @@ const MAX_COMPRESSIONS: usize = 4;
 const HASH_MULTIPLIER: u32 = 0x0100_0193;
 const DAMAGED: &str = "the image is damaged";
 
-pub(super) struct Image {
+pub(crate) struct Image {
     name: String,
     bytes: Bytes,
     is_big_endian: bool,
@@ -89,20 +89,42 @@ impl Image {
 
     /// The classes of one module or of all, sorted by name. `jlink` lays them out by their names.
     pub(super) fn classes(self: &Arc<Self>, module: Option<&str>) -> Vec<ClassEntry> {
-        let entry = |slot| {
-            let location = self.location(slot)?;
-            let attributes = self.attributes(location)?;
-            let is_wanted = module.is_none_or(|it| self.is(attributes.module, it.as_bytes()))
-                && self.is(attributes.extension, b"class")
-                && !self.is(attributes.base, b"module-info")
-                && !self.is(attributes.module, b"packages");
-            let path = is_wanted.then(|| self.path(&attributes))?.into();
-            let source = Source::Image(self.clone(), location);
-            Some(ClassEntry::new(Resource { path, source }, 0))
+        let is_class = |(_, it): &(Location, Attributes)| {
+            self.is(it.extension, b"class") && !self.is(it.base, b"module-info")
         };
-        let mut classes: Vec<_> = (0..self.slots).filter_map(entry).collect();
+        let entry = |(location, attributes)| {
+            let source = Source::Image(self.clone(), location);
+            ClassEntry::new(Resource { path: self.path(&attributes).into(), source }, 0)
+        };
+        let mut classes: Vec<_> = self.resources(module).filter(is_class).map(entry).collect();
         classes.sort_unstable_by(|left, right| left.name.cmp(&right.name));
         classes
+    }
+
+    /// All the files of one module, or those of all with each module as a folder, sorted by path.
+    pub(super) fn files(self: &Arc<Self>, module: Option<&str>) -> Vec<Resource> {
+        let file = |(location, attributes): (_, Attributes)| {
+            let path = match module {
+                Some(_) => self.path(&attributes),
+                None => format!("{}/{}", self.text(attributes.module), self.path(&attributes)),
+            };
+            Resource { path: path.into(), source: Source::Image(self.clone(), location) }
+        };
+        let mut files: Vec<_> = self.resources(module).map(file).collect();
+        files.sort_unstable_by(|left, right| left.path.cmp(&right.path));
+        files
+    }
+
+    /// Two modules that are none hold the image's own tree of folders.
+    fn resources(&self, module: Option<&str>) -> impl Iterator<Item = (Location, Attributes)> {
+        let is_wanted = move |(_, it): &(Location, Attributes)| match module {
+            Some(module) => self.is(it.module, module.as_bytes()),
+            None => {
+                ![&b"packages"[..], b"modules", b""].iter().any(|name| self.is(it.module, name))
+            }
+        };
+        let locations = (0..self.slots).filter_map(|slot| self.location(slot));
+        locations.filter_map(|it| Some((it, self.attributes(it)?))).filter(is_wanted)
     }
 
     pub(super) fn has_module(&self, module: &str) -> bool {
@@ -202,7 +224,8 @@ impl Image {
         let [parent, base, extension] = [attributes.parent, attributes.base, attributes.extension]
             .map(|offset| self.string(offset).unwrap_or_default());
         let slash: &[u8] = if parent.is_empty() { b"" } else { b"/" };
-        String::from_utf8_lossy(&[parent, slash, base, b".", extension].concat()).into_owned()
+        let dot: &[u8] = if extension.is_empty() { b"" } else { b"." };
+        String::from_utf8_lossy(&[parent, slash, base, dot, extension].concat()).into_owned()
     }
 
     fn string(&self, offset: u64) -> Option<&[u8]> {

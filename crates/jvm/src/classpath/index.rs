@@ -1,5 +1,6 @@
 //! The provider: finds a class's file by its name, and reads it.
 
+use std::any::Any;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use indexmap::IndexMap;
 use super::image::Image;
 use super::inputs::Inputs;
 use super::naming::ClassEntry;
+use super::origin::Origin;
 use super::problem;
 use super::resource::{Resource, Source};
 use crate::classfile::read_class;
@@ -18,8 +20,10 @@ use crate::lift::Workspaces;
 type Classes = IndexMap<Box<str>, (usize, Resource), foldhash::fast::RandomState>;
 
 /// The classes of a class path, in the order in which they are searched.
-pub(super) struct Index {
+pub(crate) struct Index {
     inputs: Inputs,
+    /// The folders, archives and modules that the inputs came from.
+    pub(crate) origins: Vec<Origin>,
     jdk: Option<Arc<Image>>,
     libraries: Classes,
     /// Library folders that are searched by path, each with its position among `libraries`.
@@ -31,6 +35,7 @@ impl Index {
     /// Of two classes with one name, the first counts.
     pub(super) fn new(
         inputs: Vec<ClassEntry>,
+        origins: Vec<Origin>,
         jdk: Option<Arc<Image>>,
         libraries: Vec<ClassEntry>,
         folders: Vec<(usize, PathBuf)>,
@@ -40,7 +45,26 @@ impl Index {
             classes.entry(entry.name).or_insert((position, entry.resource));
         }
         let (inputs, workspaces) = (Inputs::new(inputs), Arc::default());
-        Self { inputs, jdk, libraries: classes, folders, workspaces }
+        Self { inputs, origins, jdk, libraries: classes, folders, workspaces }
+    }
+
+    /// The index that a scene loads from, if it has one.
+    pub(crate) fn of(scene: &Scene) -> Option<&Self> {
+        (scene.provider()? as &dyn Any).downcast_ref()
+    }
+
+    /// The file that an application class is loaded from.
+    pub(crate) fn input_file(&self, name: &str) -> Option<&Resource> {
+        Some(&self.inputs.in_place(name).or_else(|| self.inputs.stray(name))?.resource)
+    }
+
+    /// Reads a class file that another hides, without making it a part of the scene.
+    pub(crate) fn read_hidden(&self, scene: &Scene, file: &Resource) -> Result<Class, LoadError> {
+        let class =
+            read_class(scene, file.read()?, ClassKind::Application, self.workspaces.clone());
+        let mut class = class.map_err(|cause| problem(file, cause))?;
+        class.has_other_versions = true;
+        Ok(class)
     }
 
     /// The file of a library class that comes before any in `libraries`.

@@ -8,7 +8,7 @@ use flowthrough_core::ir::LoadError;
 use indexmap::IndexSet;
 
 use super::naming::ClassEntry;
-use super::resource::{Resource, Source};
+use super::resource::{Resource, Role, Source};
 use super::{folder, problem};
 
 /// The classes of those `sources` that compile. Each of the others gets a problem.
@@ -127,5 +127,5 @@ fn read_classes(output: &Path, problems: &mut Vec<LoadError>) -> io::Result<Vec<
         let source = Source::Memory(file.read().map_err(io::Error::other)?);
         Ok(ClassEntry::new(Resource { path: file.path, source }, 0))
     };
-    folder::list(output, problems).into_iter().map(read).collect()
+    folder::list(output, Role::of, problems).into_iter().map(read).collect()
 }

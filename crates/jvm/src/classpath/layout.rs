@@ -10,7 +10,7 @@ use super::naming::ClassEntry;
 use super::resource::{Resource, Role, Source};
 
 /// The folders in which Spring Boot jars and wars keep their classes.
-const CLASS_ROOTS: [&str; 2] = ["BOOT-INF/classes/", "WEB-INF/classes/"];
+pub(crate) const CLASS_ROOTS: [&str; 2] = ["BOOT-INF/classes/", "WEB-INF/classes/"];
 /// The folders in which they keep their dependencies.
 const LIBRARY_ROOTS: [&str; 3] = ["BOOT-INF/lib/", "WEB-INF/lib/", "WEB-INF/lib-provided/"];
 /// A multi-release jar's folders for older versions than this are ignored.

@@ -15,6 +15,7 @@ mod jdk;
 mod layout;
 mod manifest;
 mod naming;
+mod origin;
 mod resource;
 mod shared_strings;
 
@@ -22,10 +23,13 @@ use std::path::{Path, PathBuf};
 
 use flowthrough_core::ir::{LoadError, Scene};
 
+pub(crate) use self::archive::{Allowance, contents as archive_contents};
 use self::collect::Collector;
-use self::index::Index;
+pub(crate) use self::index::Index;
 use self::jdk::Jdk;
 pub use self::jdk::find_jdk;
+pub(crate) use self::layout::CLASS_ROOTS;
+pub(crate) use self::resource::{Contents, Resource, Role};
 
 /// The scene of one input, with the JDK that [`find_jdk`] finds, if any. [`ClassPath`] lists the
 /// kinds of input, and takes several inputs and libraries.
@@ -141,6 +145,6 @@ impl ClassPath {
 }
 
 /// An error in a file, or in an entry of one.
-fn problem(file: impl std::fmt::Display, cause: impl ToString) -> LoadError {
+pub(crate) fn problem(file: impl std::fmt::Display, cause: impl ToString) -> LoadError {
     LoadError { file: file.to_string(), cause: cause.to_string() }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use flowthrough_core::ir::LoadError;
@@ -11,14 +11,17 @@ use super::archive::ArchiveEntry;
 use super::bytes::{self, Bytes};
 use super::image::{Image, Location};
 use super::problem;
+use crate::zip::{Header, Packed};
 
 /// A file in a folder, an archive or an image. It shows as its full name, for messages.
-pub(super) struct Resource {
+#[derive(Clone)]
+pub(crate) struct Resource {
     /// Its path within the folder, archive or module, with slashes.
-    pub(super) path: Box<str>,
+    pub(crate) path: Box<str>,
     pub(super) source: Source,
 }
 
+#[derive(Clone)]
 pub(super) enum Source {
     File(PathBuf),
     Archive(ArchiveEntry),
@@ -26,9 +29,41 @@ pub(super) enum Source {
     Memory(Bytes),
 }
 
+/// All the files of a folder, archive or module.
+#[derive(Default)]
+pub(crate) struct Contents {
+    /// Its own name, for messages.
+    pub(crate) name: String,
+    /// What stands before an archive's first entry: a jmod's magic number, or a launch script.
+    pub(crate) prefix: Vec<u8>,
+    pub(crate) comment: Vec<u8>,
+    /// Those of an archive have a header, and may be folders, whose paths end in a slash.
+    pub(crate) files: Vec<(Resource, Option<Header>)>,
+}
+
 impl Resource {
+    /// Where it is, if it is a file of its own.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        if let Source::File(path) = &self.source { Some(path) } else { None }
+    }
+
+    /// Its compressed content, if it is in an archive.
+    pub(crate) fn packed(&self) -> Result<Option<Packed>, LoadError> {
+        let Source::Archive(entry) = &self.source else { return Ok(None) };
+        entry.packed().map(Some).map_err(|cause| problem(self, cause))
+    }
+
+    /// The content, of any size.
+    pub(crate) fn read_whole(&self) -> Result<Bytes, LoadError> {
+        match &self.source {
+            Source::File(path) => fs::read(path).map(Bytes::from).map_err(|it| problem(self, it)),
+            Source::Archive(entry) => entry.read().map_err(|cause| problem(self, cause)),
+            Source::Image(..) | Source::Memory(_) => self.read(),
+        }
+    }
+
     /// The content of a class file or manifest.
-    pub(super) fn read(&self) -> Result<Bytes, LoadError> {
+    pub(crate) fn read(&self) -> Result<Bytes, LoadError> {
         let content = match &self.source {
             Source::File(path) => fs::metadata(path)
                 .map_err(|error| error.to_string())
@@ -57,7 +92,7 @@ impl fmt::Display for Resource {
 
 /// What a file is to a class path, going by its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Class,
     Archive,
     Manifest,
@@ -67,7 +102,7 @@ pub(super) enum Role {
 
 impl Role {
     /// `None` for the files that play no part.
-    pub(super) fn of(path: &str) -> Option<Self> {
+    pub(crate) fn of(path: &str) -> Option<Self> {
         let name = path.rsplit('/').next()?;
         // macOS keeps a file's attributes beside it, under its name with this prefix.
         let (_, extension) = name.rsplit_once('.').filter(|_| !name.starts_with("._"))?;
