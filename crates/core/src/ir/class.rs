@@ -28,6 +28,15 @@ pub struct Class {
     /// Whether the inputs hold other files for this class, as a multi-release jar does. The one
     /// that runs may then have other members and code than this.
     pub has_other_versions: bool,
+    /// The major version of its class file, such as 61 for Java 17, if it was read from one.
+    pub version: Option<u16>,
+    /// The class that it names as the host of its nest, whose members share private access.
+    pub nest_host: Option<ClassName>,
+    /// If it is sealed, the classes that may directly extend or implement it.
+    pub permitted_subclasses: Option<Box<[ClassName]>>,
+    /// The archive, folder or module in which its package lies, if it was read from one. Classes
+    /// with the same root are deployed together: in one module, and by one class loader.
+    pub root: Option<Symbol>,
     pub(super) metadata: LazyMetadata,
 }
 
@@ -56,6 +65,10 @@ impl Class {
             methods: Vec::new(),
             source_file: None,
             has_other_versions: false,
+            version: None,
+            nest_host: None,
+            permitted_subclasses: None,
+            root: None,
             metadata: LazyMetadata::default(),
         }
     }

@@ -31,6 +31,11 @@ pub trait BodySource: Any + Send + Sync {
     /// The body of `method`; `key` is the one given to [`Method::set_body_source`].
     fn build_body(&self, scene: &Scene, method: &Method, key: u32) -> Result<Body, BodyError>;
 
+    /// The number of bytes of the code with this key, if it is bytecode.
+    fn code_size(&self, _scene: &Scene, _key: u32) -> Option<usize> {
+        None
+    }
+
     /// Appends what the code with this key mentions, if that can be found faster than by building
     /// its body, and says whether it has. After `false`, what it appended is dropped.
     fn scan_mentions(&self, _scene: &Scene, _key: u32, _into: &mut Vec<(Spot, Mention)>) -> bool {

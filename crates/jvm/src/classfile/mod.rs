@@ -27,6 +27,9 @@ use self::pool::{Entry, RawPool};
 pub(crate) use self::reader::{Malformed, Reader, Result};
 use crate::lift::Workspaces;
 
+/// Where the major version lies in a class file.
+const MAJOR_VERSION: usize = 6;
+
 /// What is kept of a loaded class's file, for the parts that are read on demand.
 pub(crate) struct ClassFile {
     bytes: ClassBytes,
@@ -55,6 +58,10 @@ impl BodySource for ClassFile {
         let pool = self.pool(scene);
         let lift = || self.workspaces.lift(&pool, method, &Code::read(&pool, key)?);
         lift().map_err(|fault| fault.in_method(scene, method.signature))
+    }
+
+    fn code_size(&self, scene: &Scene, key: u32) -> Option<usize> {
+        Some(Code::read(&self.pool(scene), key).ok()?.bytecode.len())
     }
 
     /// Damaged code is left to the lifter, which says what is wrong with it.
@@ -90,6 +97,8 @@ pub(crate) fn read_class(
     class.kind = kind;
     class.set_metadata_source(file.clone());
     class.modifiers = modifiers;
+    let version = Reader::new(pool.raw.file, MAJOR_VERSION).u16()?;
+    class.version = Some(version);
     class.superclass = match reader.u16()? {
         0 if name == ClassName::OBJECT || modifiers.contains(Modifiers::MODULE) => None,
         index => Some(pool.class(index)?),
@@ -100,6 +109,11 @@ pub(crate) fn read_class(
     pool.raw.attributes(&mut reader, |name, mut content| {
         match name {
             b"SourceFile" => class.source_file = Some(pool.raw.text(content.u16()?)?.into()),
+            // The JVM ignores these in a file that is older than they are.
+            b"NestHost" if version >= 55 => class.nest_host = Some(pool.class(content.u16()?)?),
+            b"PermittedSubclasses" if version >= 61 => {
+                class.permitted_subclasses = Some(content.list(|it| pool.class(it.u16()?))?.into());
+            }
             b"BootstrapMethods" => _ = file.bootstraps.set(bootstrap::scan(content)?),
             _ => {}
         }

@@ -125,6 +125,7 @@ impl ClassProvider for Index {
             return Err(problem(resource, format_args!("it declares {declared}, not {text}")));
         }
         class.has_other_versions = self.inputs.has_several(text);
+        class.root = Some(resource.root(scene, text));
         Ok(Some(class))
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use flowthrough_core::ir::LoadError;
+use flowthrough_core::ir::{LoadError, Scene, Symbol};
 
 use super::archive::ArchiveEntry;
 use super::bytes::{self, Bytes};
@@ -42,6 +42,13 @@ pub(crate) struct Contents {
 }
 
 impl Resource {
+    /// The full name of this file of `class`, without the part that the name of the class gives.
+    pub(super) fn root(&self, scene: &Scene, class: &str) -> Symbol {
+        let (name, depth) = (self.to_string(), class.split('.').count());
+        let mut parts = name.rsplitn(depth + 1, ['/', std::path::MAIN_SEPARATOR]);
+        scene.symbol(parts.nth(depth).unwrap_or_default())
+    }
+
     /// Where it is, if it is a file of its own.
     pub(crate) fn file(&self) -> Option<&Path> {
         if let Source::File(path) = &self.source { Some(path) } else { None }
