@@ -50,3 +50,12 @@ macro_rules! product {
 product!(A 0, B 1);
 product!(A 0, B 1, C 2);
 product!(A 0, B 1, C 2, D 3);
+
+/// The product of nothing, which has one value.
+impl Lattice for () {
+    #[inline]
+    fn bottom() {}
+
+    #[inline]
+    fn join(&mut self, (): &()) {}
+}
