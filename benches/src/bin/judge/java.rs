@@ -29,7 +29,7 @@ impl Java {
         Ok(Self { home, support: maven("judge")? })
     }
 
-    fn tool(&self, name: &str) -> Command {
+    pub fn tool(&self, name: &str) -> Command {
         let path = self.home.as_ref().map_or(name.into(), |home| home.join("bin").join(name));
         let mut command = Command::new(path);
         command.env("LC_ALL", "C.UTF-8");
@@ -59,13 +59,6 @@ impl Java {
     }
 }
 
-/// The option that puts the classes of a jar in place of a module's.
-pub fn patch_module(module: &str, jar: &Path) -> OsString {
-    let mut option = OsString::from(format!("--patch-module={module}="));
-    option.push(jar);
-    option
-}
-
 /// How a process ended.
 pub struct Ended {
     /// `None` if it ran out of time.
@@ -76,9 +69,13 @@ pub struct Ended {
 }
 
 impl Ended {
+    pub fn succeeded(&self) -> bool {
+        self.status.is_some_and(|it| it.success())
+    }
+
     /// What it printed, if it succeeded.
     pub fn output(self) -> Result<String> {
-        if !self.status.is_some_and(|it| it.success()) {
+        if !self.succeeded() {
             bail!("{}\n{}", self.complaint(), self.command);
         }
         Ok(self.printed)

@@ -1,11 +1,17 @@
 //! Rewrites programs with the `flowthrough` command, and has a JVM judge them.
 //! It needs Maven and a JDK of version 17 or later.
 
+mod base;
 mod cases;
+mod controls;
 mod court;
 mod java;
+mod javac;
+mod patch;
+mod random;
 mod report;
 mod rewrite;
+mod suite;
 mod verify;
 
 use std::path::PathBuf;
@@ -51,6 +57,32 @@ enum Job {
         #[arg(long = "library")]
         libraries: Vec<PathBuf>,
     },
+    /// Compile commons-lang3 with a rewritten jdk.compiler, and compare the class files.
+    Javac,
+    /// Run commons-lang3's tests on its rewritten jar, and compare each result.
+    Suite {
+        /// A regular expression that the names of the test classes must contain.
+        #[arg(default_value = "")]
+        classes: String,
+        /// Leave out the test classes that mostly wait, or loop over every locale.
+        #[arg(long)]
+        quick: bool,
+    },
+    /// Run the small programs on a rewritten java.base.
+    Base {
+        /// The programs to run [default: all].
+        names: Vec<String>,
+    },
+    /// Generate random programs, and compare their traces.
+    Random {
+        /// How many.
+        count: u64,
+        /// That of the first program. Each further one has the next number.
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
+    /// Show that the jobs fail for a rewriter with planted faults.
+    Controls,
 }
 
 fn main() -> Result<()> {
@@ -58,10 +90,21 @@ fn main() -> Result<()> {
     let binary = binary.map_or_else(|| release_build("flowthrough-cli", "flowthrough"), Ok)?;
     let scratch = tempfile::Builder::new().prefix("judge-").tempdir()?;
     let court = Court { java: Java::new(jdk)?, binary, folder: scratch.path().into() };
-    let report = match job {
-        Job::Cases { names } => cases::check(&court, &modes, &names),
-        Job::Verify { corpora, libraries } => verify::check(&court, &modes, &corpora, &libraries),
-    };
-    let verdict = report.and_then(|report| report.finish(&court.folder));
+    let verdict = carry_out(&court, &modes, job);
     verdict.with_context(|| format!("the files are kept in {}", scratch.keep().display()))
+}
+
+fn carry_out(court: &Court, modes: &[Mode], job: Job) -> Result<()> {
+    let report = match job {
+        Job::Cases { names } => cases::check(court, modes, &names),
+        Job::Verify { corpora, libraries } => verify::check(court, modes, &corpora, &libraries),
+        Job::Javac => javac::check(court, modes),
+        Job::Suite { classes, quick } => suite::check(court, modes, &classes, quick),
+        Job::Base { names } => base::check(court, modes, &names),
+        Job::Random { count, seed } => {
+            random::check(court, modes, seed..seed.saturating_add(count))
+        }
+        Job::Controls => return controls::check(court),
+    };
+    report?.finish(&court.folder)
 }

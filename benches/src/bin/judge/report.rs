@@ -12,14 +12,14 @@ const MOST_SHOWN: usize = 10;
 
 /// One subject in one mode.
 pub struct Row {
-    subject: String,
+    pub subject: String,
     pub mode: Mode,
     pub summary: Summary,
     pub compared: usize,
     pub same: usize,
     pub remark: String,
     pub failures: Vec<String>,
-    /// What the command said about the methods that kept their code.
+    /// What a reader should know, such as which methods kept their code.
     pub notices: Vec<String>,
 }
 
@@ -110,7 +110,7 @@ impl Report {
         }
         let mut all = String::new();
         for row in &self.rows {
-            row.print_list("Kept their code", &row.notices);
+            row.print_list("Notices", &row.notices);
             row.print_list("FAILED", &row.failures);
             all.extend(
                 row.failures.iter().map(|it| format!("{}, {}: {it}\n", row.subject, row.mode)),

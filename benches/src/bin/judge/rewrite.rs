@@ -16,7 +16,7 @@ use crate::java::{LONG, run_within};
 use crate::report::Row;
 
 /// A way to rewrite.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Mode {
     Passes(String),
     /// These passes, and then checks of the facts.

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use flowthrough_benches::harness::{Harness, run};
 
 use crate::court::Court;
-use crate::java::{LONG, patch_module, run_within};
+use crate::java::{LONG, run_within};
+use crate::patch::Patch;
 use crate::report::{Report, Row};
 use crate::rewrite::{Mode, rewrite};
 
@@ -160,7 +161,8 @@ impl Corpus {
                 options.push(format!("--add-modules={}", modules.join(",")).into());
                 arguments.push("modules".into());
                 for (module, source) in modules.iter().zip(sources) {
-                    options.extend(Path::is_file(source).then(|| patch_module(module, source)));
+                    options
+                        .extend(source.is_file().then(|| Patch { module, jar: source }.option()));
                     arguments.push(format!("{module}={}", source.display()).into());
                 }
             }

@@ -65,9 +65,14 @@ public final class Link {
             // HotSpot links a class before it reflects on its members.
             Class.forName(name, false, loader).getConstructors();
         } catch (ClassNotFoundException | LinkageError | SecurityException e) {
-            error = e.toString().split("Current Frame:|Bytecode:")[0].replaceAll("\\s+", " ");
+            error = describe(e);
         }
         OUT.println(name + "\t" + codeLength(new ClassReader(file.getValue())) + "\t" + error);
+    }
+
+    /** An error on one line, without the verifier's dumps. */
+    static String describe(Throwable error) {
+        return error.toString().split("Current Frame:|Bytecode:")[0].replaceAll("\\s+", " ");
     }
 
     /** The sum of {@code code_length} over the Code attributes (JVMS 4.1 and 4.7.3). */
