@@ -68,6 +68,22 @@ impl Listing {
         self.case_targets[cases].iter().copied().chain(instruction.target())
     }
 
+    /// Changes the target of every jump.
+    pub(crate) fn retarget(&mut self, new_target: impl Fn(BafUnit) -> BafUnit) {
+        let targets = self.instructions.iter_mut().filter_map(Instruction::target_mut);
+        targets.chain(&mut self.case_targets).for_each(|target| *target = new_target(*target));
+    }
+
+    /// Makes jumps and guards follow instructions that have moved.
+    pub(crate) fn renumber(&mut self, new_index: impl Fn(usize) -> usize) {
+        let moved = |unit: BafUnit| BafUnit(new_index(unit.index()) as u32);
+        self.retarget(moved);
+        for Guard { covered, handler, .. } in &mut self.guards {
+            *covered = new_index(covered.start)..new_index(covered.end);
+            *handler = moved(*handler);
+        }
+    }
+
     /// Blames the instruction with this index.
     #[cold]
     pub(crate) fn fault(&self, index: usize, cause: impl ToString) -> Fault {

@@ -1,22 +1,47 @@
-//! From Jimple to stack code.
+//! From Jimple to stack code, in steps that each run once. No statement moves.
+//!
+//! 1. [`survey`] finds the reachable units, the ways into each, and the uses of each local.
+//! 2. [`schedule`] decides which values stay on the stack, within the [`regions`] that jumps allow.
+//! 3. [`emit`] writes the instructions that [`select`] picks, with a cell for each local that is
+//!    stored.
+//! 4. [`blocks`] and [`liveness`] find where each cell is needed, as the JVM's verifier sees it.
+//! 5. [`slots`] packs the cells into slots.
+//! 6. [`scopes`] finds where a debugger can show each source variable.
+//! 7. [`peephole`] and [`jumps`] shorten what is left.
 
+mod blocks;
+mod cells;
+mod emit;
+mod jumps;
+mod liveness;
+mod peephole;
+mod regions;
+mod schedule;
+mod scopes;
 mod select;
+mod slots;
+mod survey;
 
+use std::fmt::Display;
 use std::ops::Range;
 
-use flowthrough_core::ir::{Binding, Body, Immediate, Method, Numbering, Scene, Stmt, Type};
+use flowthrough_core::ir::{Body, Dialect, Immediate, Method, Numbering, Scene, Type, Unit};
 
-use crate::baf::{BafUnit, Guard, Instruction, Listing, Origin, kind_of, words};
+use crate::baf::{Listing, kind_of};
 use crate::fault::{Fault, Result};
 
-/// A method's code, ready to be assembled.
+/// Stands for no index, and is greater than every index.
+const NONE: u32 = u32::MAX;
+
+/// A method's code, ready to be assembled. Every instruction is reachable.
 pub(crate) struct Lowered {
+    /// An instruction whose unit has no bytecode offset has the offset `u16::MAX`.
     pub(crate) listing: Listing,
     pub(crate) max_locals: u16,
     pub(crate) variables: Vec<Variable>,
 }
 
-/// A row of the `LocalVariableTable`, in terms of instructions.
+/// A row of the `LocalVariableTable`, in terms of instructions. It covers at least one.
 pub(crate) struct Variable {
     pub(crate) name: Box<str>,
     pub(crate) ty: Type,
@@ -24,17 +49,38 @@ pub(crate) struct Variable {
     pub(crate) covered: Range<usize>,
 }
 
-/// Tables that are kept from one method to the next.
+/// The tables of all steps, which are kept from one method to the next: most methods are tiny,
+/// and allocating them would cost more than lowering one.
 #[derive(Default)]
-pub(crate) struct Workspace {}
+pub(crate) struct Workspace {
+    survey: survey::Survey,
+    schedule: schedule::Schedule,
+    output: emit::Output,
+    cells: cells::Cells,
+    listing: Listing,
+    blocks: blocks::Blocks,
+    liveness: liveness::Liveness,
+    slots: slots::Slots,
+    scopes: scopes::Scopes,
+    jumps: jumps::Jumps,
+}
 
+/// The method that is being lowered.
 struct Input<'a> {
     scene: &'a Scene,
+    method: &'a Method,
     body: &'a Body,
     numbering: Numbering<'a>,
 }
 
 impl Input<'_> {
+    #[inline]
+    fn unit(&self, index: usize) -> Unit {
+        self.numbering.unit_at(index)
+    }
+
+    /// What the JVM computes with for an operand.
+    #[inline]
     fn kind(&self, operand: Immediate) -> Type {
         kind_of(match operand {
             Immediate::Local(local) => self.body.local_type(local),
@@ -43,71 +89,51 @@ impl Input<'_> {
     }
 }
 
-/// The stack code of a body.
+/// Blames the unit with this index.
+#[cold]
+fn refusal(index: usize, cause: impl Display) -> Fault {
+    Fault::new(format_args!("unit {index}: {cause}"))
+}
+
+/// The stack code of a body. Of the validator's rules, it checks only those that it depends on.
 pub(crate) fn lower(
     scene: &Scene,
     method: &Method,
     body: &Body,
-    _: &mut Workspace,
+    workspace: &mut Workspace,
 ) -> Result<Lowered> {
-    let input = &Input { scene, body, numbering: body.numbering() };
-    let mut next = usize::from(!method.is_static());
-    let mut take = |ty| {
-        next += words(ty);
-        (next - words(ty)) as u16
-    };
-    let parameters: Vec<_> =
-        scene[method.signature.ty].parameters.iter().map(|&ty| take(ty)).collect();
-    let mut slots: Vec<_> = body.locals().map(|it| take(body.local_type(it))).collect();
-    let (mut listing, mut starts) = (Listing::default(), Vec::new());
-    for (index, unit) in body.units().enumerate() {
-        starts.push(listing.instructions.len());
-        match body.stmt(unit) {
-            Stmt::Identity(local, Binding::This(_)) => slots[local.index()] = 0,
-            Stmt::Identity(local, Binding::Parameter(n, _)) => {
-                slots[local.index()] = parameters[n as usize]
-            }
-            _ => {
-                listing.instructions.extend(select::stacked_operands(input, unit).iter().map(
-                    |&it| match it {
-                        Immediate::Local(local) => {
-                            Instruction::Load(input.kind(it), slots[local.index()])
-                        }
-                        Immediate::Constant(constant) => Instruction::Push(constant),
-                    },
-                ));
-                let selected = select::Selector { input, listing: &mut listing }.statement(unit);
-                selected.map_err(|cause| Fault::new(format!("unit {index}: {cause}")))?;
-                let store = |it: flowthrough_core::ir::Local| {
-                    Instruction::Store(input.kind(it.into()), slots[it.index()])
-                };
-                listing.instructions.extend(body.defined_local(unit).map(store));
-            }
-        }
-        let position = body.position(unit);
-        let origin = Origin {
-            offset: position.offset.map_or(u16::MAX, |it| it as u16),
-            line: position.line.unwrap_or(0) as u16,
-        };
-        listing.origins.resize(listing.instructions.len(), origin);
+    if body.dialect() != Dialect::Jvm {
+        return Err(Fault::new("the body is textbook code, which has no Java types"));
     }
-    starts.push(listing.instructions.len());
-    let targets = listing.instructions.iter_mut().filter_map(Instruction::target_mut);
-    targets.chain(&mut listing.case_targets).for_each(|it| it.0 = starts[it.index()] as u32);
-    for trap in body.traps() {
-        let (range, handler) = (body.covered_range(trap), starts[body.index_of(trap.handler)]);
-        let covered = starts[range.start]..starts[range.end];
-        if !covered.is_empty() {
-            listing.guards.push(Guard {
-                exception: trap.exception,
-                covered,
-                handler: BafUnit(handler as u32),
-            });
-        }
-    }
-    Ok(Lowered {
+    let Workspace {
+        survey,
+        schedule,
+        output,
+        cells,
         listing,
-        max_locals: u16::try_from(next).map_err(|_| Fault::too_large())?,
-        variables: Vec::new(),
-    })
+        blocks,
+        liveness,
+        slots,
+        scopes,
+        jumps,
+    } = workspace;
+    let input = &Input { scene, method, body, numbering: body.numbering() };
+    survey.take(input)?;
+    schedule.plan(input, survey);
+    emit::Emitter { input, survey, schedule, cells, listing, output }.run()?;
+    cells.find_namesakes(body);
+    blocks.find(listing);
+    liveness.find(listing, blocks, cells)?;
+    if !liveness.unassigned.is_empty() {
+        emit::assign_defaults(listing, cells, &liveness.unassigned);
+        blocks.find(listing);
+        liveness.find(listing, blocks, cells)?;
+    }
+    let max_locals = slots.assign(input, listing, cells, liveness)?;
+    let mut variables = scopes.find(input, blocks, cells, liveness);
+    peephole::shorten(listing, blocks, cells);
+    if blocks.count() > 1 {
+        jumps.shorten(listing);
+    }
+    Ok(Lowered { listing: jumps.without_nops(listing, &mut variables), max_locals, variables })
 }
