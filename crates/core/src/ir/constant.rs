@@ -128,7 +128,8 @@ impl JavaString {
         }
     }
 
-    pub(super) fn encode(units: impl IntoIterator<Item = u16>) -> Vec<u8> {
+    /// These code units as a class file holds them.
+    pub fn encode(units: impl IntoIterator<Item = u16>) -> Vec<u8> {
         let mut bytes = Vec::new();
         for unit in units {
             let six_bits = |shift: u16| 0x80 | (unit >> shift & 0x3f) as u8;

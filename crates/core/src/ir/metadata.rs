@@ -1,5 +1,6 @@
 //! Annotations and generic signatures, which are read when they are first asked for.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -31,7 +32,7 @@ static NO_METADATA: Metadata = Metadata {
 };
 
 /// Reads the metadata of a class and its members when any of it is first asked for.
-pub trait MetadataSource: Send + Sync {
+pub trait MetadataSource: Any + Send + Sync {
     /// The metadata of each member that has any, and under `None` that of `class` itself.
     fn read_metadata(
         &self,
@@ -47,6 +48,8 @@ type Table = HashMap<Option<Member>, Result<Metadata, LoadError>>;
 pub(super) struct LazyMetadata {
     source: Option<Arc<dyn MetadataSource>>,
     table: OnceLock<Box<Table>>,
+    /// What has been set, which hides what the source has.
+    overrides: Option<Box<Table>>,
 }
 
 impl fmt::Debug for LazyMetadata {
@@ -56,9 +59,26 @@ impl fmt::Debug for LazyMetadata {
 }
 
 impl Class {
-    /// Has `source` read the metadata of the class and its members on demand.
+    /// Has `source` read the metadata of the class and its members on demand, in place of all
+    /// that it had. The source of a loaded class is its file, so this cuts the class off from that.
     pub fn set_metadata_source(&mut self, source: Arc<dyn MetadataSource>) {
-        self.metadata = LazyMetadata { source: Some(source), table: OnceLock::new() };
+        self.metadata = LazyMetadata { source: Some(source), ..LazyMetadata::default() };
+    }
+
+    /// The source that [`set_metadata_source`](Self::set_metadata_source) was given.
+    pub fn metadata_source(&self) -> Option<&dyn MetadataSource> {
+        self.metadata.source.as_deref()
+    }
+
+    /// Replaces the annotations and generic signature of a member, or for `None` of the class.
+    #[doc(alias = "addTag")]
+    pub fn set_metadata(&mut self, member: Option<Member>, metadata: Metadata) {
+        self.metadata.overrides.get_or_insert_default().insert(member, Ok(metadata));
+    }
+
+    /// Whether [`set_metadata`](Self::set_metadata) has been called for this member.
+    pub fn is_metadata_set(&self, member: Option<Member>) -> bool {
+        self.metadata.overrides.as_ref().is_some_and(|it| it.contains_key(&member))
     }
 
     /// Its annotations and generic signature. The error says how they are damaged.
@@ -66,10 +86,19 @@ impl Class {
         self.metadata_of(scene, None)
     }
 
-    fn metadata_of(&self, scene: &Scene, member: Option<Member>) -> Result<&Metadata, LoadError> {
-        let Some(source) = &self.metadata.source else { return Ok(&NO_METADATA) };
-        let read = || Box::new(source.read_metadata(scene, self).into_iter().collect());
-        let found = self.metadata.table.get_or_init(read).get(&member);
+    /// The metadata of a member, or for `None` of the class. Unlike [`Method::metadata`] and
+    /// [`Field::metadata`], it also serves a class that is not in the scene.
+    pub fn metadata_of(
+        &self,
+        scene: &Scene,
+        member: Option<Member>,
+    ) -> Result<&Metadata, LoadError> {
+        let LazyMetadata { source, table, overrides } = &self.metadata;
+        let found = overrides.as_ref().and_then(|it| it.get(&member)).or_else(|| {
+            let source = source.as_ref()?;
+            let read = || Box::new(source.read_metadata(scene, self).into_iter().collect());
+            table.get_or_init(read).get(&member)
+        });
         found.map_or(Ok(&NO_METADATA), |it| it.as_ref().map_err(LoadError::clone))
     }
 }
