@@ -35,6 +35,11 @@ impl Fault {
         self
     }
 
+    /// The offset and the cause.
+    pub(crate) fn into_parts(self) -> (Option<u32>, String) {
+        *self.0
+    }
+
     pub(crate) fn in_method(self, scene: &Scene, method: MethodSignature) -> BodyError {
         BodyError::new(scene, method, self.0.0, self.0.1)
     }

@@ -21,7 +21,9 @@ mod fault;
 mod lift;
 mod lower;
 mod package;
+mod write;
 mod zip;
 
 pub use classpath::{ClassPath, find_jdk, open};
 pub use package::{Package, PackageError, PackagedClass};
+pub use write::{ClassWriter, Notice, NoticeKind, WriteError, WrittenClass};

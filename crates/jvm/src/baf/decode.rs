@@ -1,47 +1,14 @@
-//! From bytecode (JVMS 6.5) to instructions. Nothing else in this crate knows an opcode.
+//! From bytecode (JVMS 6.5) to instructions.
 
 use std::sync::LazyLock;
 
-use flowthrough_core::ir::{BinaryOp, ClassName, Comparison, Constant, InvokeKind, Type};
+use flowthrough_core::ir::{BinaryOp, ClassName, Constant, InvokeKind, Type};
 
+use super::families::{ARITHMETIC, BITWISE, COMPARISONS, NEW_ARRAY_TYPES, TYPES};
 use super::listing::{Guard, Listing, Origin};
 use super::{BafUnit, Cases, Instruction};
 use crate::classfile::{Code, Pool};
 use crate::fault::{Fault, Result};
-
-/// The types of a family of opcodes, in their order; only array opcodes have the last three.
-const TYPES: [Type; 8] = [
-    Type::INT,
-    Type::LONG,
-    Type::FLOAT,
-    Type::DOUBLE,
-    Type::OBJECT,
-    Type::BYTE,
-    Type::CHAR,
-    Type::SHORT,
-];
-const NEW_ARRAY_TYPES: [Type; 8] = [
-    Type::BOOLEAN,
-    Type::CHAR,
-    Type::FLOAT,
-    Type::DOUBLE,
-    Type::BYTE,
-    Type::SHORT,
-    Type::INT,
-    Type::LONG,
-];
-const COMPARISONS: [Comparison; 6] = {
-    use Comparison::*;
-    [Eq, Ne, Lt, Ge, Gt, Le]
-};
-const ARITHMETIC: [BinaryOp; 5] = {
-    use BinaryOp::*;
-    [Add, Sub, Mul, Div, Rem]
-};
-const BITWISE: [BinaryOp; 6] = {
-    use BinaryOp::*;
-    [Shl, Shr, Ushr, And, Or, Xor]
-};
 
 /// In the map from offsets to instructions, an offset at which none starts.
 const INSIDE: u32 = u32::MAX;

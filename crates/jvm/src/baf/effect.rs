@@ -38,7 +38,7 @@ impl Typing<'_> {
 
     /// The operands, deepest first.
     #[inline]
-    pub(crate) fn operands(&self) -> impl Iterator<Item = Type> {
+    pub(crate) fn operands(&self) -> impl DoubleEndedIterator<Item = Type> {
         self.leading[..self.leading_count].iter().chain(self.rest).copied()
     }
 }

@@ -22,6 +22,7 @@ mod body;
 mod decode;
 mod depth;
 mod effect;
+pub(crate) mod families;
 mod graph;
 mod instruction;
 mod listing;

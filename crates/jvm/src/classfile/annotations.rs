@@ -3,22 +3,28 @@
 //! Loading a class keeps nothing for them: the file's declarations are walked again on demand.
 
 use flowthrough_core::ir::{
-    Annotation, Class, ClassName, Constant, ElementValue, FieldSignature, LoadError, Member,
-    Metadata, MetadataSource, MethodSignature, Modifiers, Scene, Symbol,
+    Annotation, Class, ClassName, Constant, ElementValue, LoadError, Member, Metadata,
+    MetadataSource, MethodSignature, Modifiers, Scene, Symbol,
 };
 
-use super::{ClassFile, Pool, Reader, Result, names, pool};
+use super::{Attributes, ClassFile, Outline, Pool, Reader, Result, names};
 
 /// How deep arrays and annotations may lie within an annotation.
-const MAX_NESTING: usize = 200;
+pub(crate) const MAX_ANNOTATION_NESTING: usize = 200;
 
 type Entries = Vec<(Option<Member>, std::result::Result<Metadata, LoadError>)>;
 
 impl MetadataSource for ClassFile {
     fn read_metadata(&self, scene: &Scene, class: &Class) -> Entries {
         let mut walk = Walk { pool: self.pool(scene), class, entries: Vec::new() };
-        if let Err(cause) = walk.read_file() {
-            walk.entries.push((None, Err(walk.error(None, cause))));
+        match Outline::read(scene, self) {
+            Ok(outline) => {
+                for declaration in &outline.members {
+                    walk.read_attributes(Some(declaration.member), declaration.attributes);
+                }
+                walk.read_attributes(None, outline.attributes);
+            }
+            Err(cause) => walk.entries.push((None, Err(walk.error(None, cause)))),
         }
         walk.entries
     }
@@ -31,42 +37,15 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn read_file(&mut self) -> Result<()> {
-        let pool = self.pool;
-        let (_, mut reader) = pool::scan(pool.raw.file)?;
-        let (_modifiers, class, _superclass) =
-            (reader.u16()?, pool.class(reader.u16()?)?, reader.u16()?);
-        let _interfaces = reader.table::<1>()?;
-        for are_methods in [false, true] {
-            for _ in 0..reader.u16()? {
-                let (_modifiers, name, ty) =
-                    (reader.u16()?, pool.symbol(reader.u16()?)?, reader.u16()?);
-                let member = if are_methods {
-                    Member::Method(MethodSignature { class, name, ty: pool.method_type(ty)? })
-                } else {
-                    Member::Field(FieldSignature { class, name, ty: pool.field_type(ty)? })
-                };
-                self.read_attributes(Some(member), &mut reader)?;
-            }
-        }
-        self.read_attributes(None, &mut reader)
-    }
-
     /// Damage within an attribute is the error of its member alone.
-    fn read_attributes(&mut self, member: Option<Member>, reader: &mut Reader<'a>) -> Result<()> {
+    fn read_attributes(&mut self, member: Option<Member>, attributes: Attributes<'a>) {
         let mut metadata = Metadata::default();
-        let mut outcome = Ok(());
-        self.pool.raw.attributes(reader, |name, content| {
-            if outcome.is_ok() {
-                outcome = self.read_attribute(member, name, content, &mut metadata);
-            }
-            Ok(())
-        })?;
+        let outcome = (attributes.iter())
+            .try_for_each(|it| self.read_attribute(member, it.name, it.content, &mut metadata));
         if outcome.is_err() || metadata != Metadata::default() {
             let entry = outcome.map(|()| metadata).map_err(|cause| self.error(member, cause));
             self.entries.push((member, entry));
         }
-        Ok(())
     }
 
     fn read_attribute(
@@ -129,6 +108,11 @@ impl<'a> Walk<'a> {
     }
 }
 
+/// Moves `reader` past an annotation.
+pub(crate) fn skip_annotation(pool: &Pool, reader: &mut Reader<'_>) -> Result<()> {
+    Values { pool: *pool, is_visible: true }.annotation(reader, 0).map(drop)
+}
+
 /// Reads the annotations of one attribute.
 #[derive(Clone, Copy)]
 struct Values<'a> {
@@ -149,8 +133,9 @@ impl Values<'_> {
     }
 
     fn value(self, reader: &mut Reader<'_>, depth: usize) -> Result<ElementValue> {
-        if depth > MAX_NESTING {
-            return Err(reader.error(format!("values nest past the limit of {MAX_NESTING} levels")));
+        if depth > MAX_ANNOTATION_NESTING {
+            return Err(reader
+                .error(format!("values nest past the limit of {MAX_ANNOTATION_NESTING} levels")));
         }
         let Pool { scene, raw, .. } = self.pool;
         Ok(match reader.u8()? {

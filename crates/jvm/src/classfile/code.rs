@@ -1,6 +1,6 @@
 //! A method's `Code` attribute (JVMS 4.7.3), taken apart but not decoded.
 
-use super::{Pool, Reader, Result};
+use super::{Attributes, Pool, Reader, Result};
 
 /// The parts of a method that its body is made from. Each reader starts at a table's count.
 pub(crate) struct Code<'a> {
@@ -11,6 +11,8 @@ pub(crate) struct Code<'a> {
     pub(crate) line_tables: Tables<'a>,
     pub(crate) variable_tables: Tables<'a>,
     pub(crate) parameter_names: Option<Reader<'a>>,
+    /// All the attributes within it.
+    pub(crate) attributes: Attributes<'a>,
 }
 
 /// Attributes of one name. There may be several, but one needs no allocation.
@@ -48,16 +50,18 @@ impl<'a> Code<'a> {
         if !(1..=0xffff).contains(&length) {
             return Err(content.error(format!("the code has {length} bytes, not 1 to 65535")));
         }
+        let (bytecode, exception_table) = (content.bytes(length as usize)?, content);
+        _ = content.table::<4>()?;
         let mut code = Self {
             max_stack,
             max_locals,
-            bytecode: content.bytes(length as usize)?,
-            exception_table: content,
+            bytecode,
+            exception_table,
             line_tables: Tables::default(),
             variable_tables: Tables::default(),
             parameter_names,
+            attributes: Attributes { raw: pool.raw, table: content },
         };
-        _ = content.table::<4>()?;
         pool.raw.attributes(&mut content, |name, attribute| {
             match name {
                 b"LineNumberTable" => code.line_tables.push(attribute),

@@ -9,6 +9,7 @@ mod bytes;
 mod code;
 mod mentions;
 mod names;
+mod outline;
 mod pool;
 mod reader;
 
@@ -19,11 +20,13 @@ use flowthrough_core::ir::{
     Method, MethodSignature, Modifiers, Scene, Spot, Symbol,
 };
 
+pub(crate) use self::annotations::{MAX_ANNOTATION_NESTING, skip_annotation};
 use self::bootstrap::BootstrapEntry;
 pub(crate) use self::bytes::ClassBytes;
 pub(crate) use self::code::Code;
-pub(crate) use self::pool::Pool;
+pub(crate) use self::outline::{Attribute, Attributes, Declaration, Outline};
 use self::pool::{Entry, RawPool};
+pub(crate) use self::pool::{Pool, tag};
 pub(crate) use self::reader::{Malformed, Reader, Result};
 use crate::lift::Workspaces;
 

@@ -12,7 +12,7 @@ use flowthrough_core::ir::{
 use super::bootstrap::BootstrapEntry;
 use super::{Malformed, Reader, Result, names};
 
-pub(super) mod tag {
+pub(crate) mod tag {
     pub const UTF8: u8 = 1;
     pub const INTEGER: u8 = 3;
     pub const FLOAT: u8 = 4;
@@ -31,6 +31,9 @@ pub(super) mod tag {
     pub const MODULE: u8 = 19;
     pub const PACKAGE: u8 = 20;
 }
+
+/// The position of the first entry.
+pub(super) const START: usize = 10;
 
 /// Larger class files are refused, so that a position fits an [`Entry`].
 const MAX_FILE_SIZE: usize = 1 << 30;
@@ -71,23 +74,37 @@ pub(super) fn scan(file: &[u8]) -> Result<(Box<[Entry]>, Reader<'_>)> {
     let at = |position: usize| Entry(AtomicU64::new(position as u64));
     entries.push(at(0));
     while entries.len() < count {
-        let position = reader.position();
-        entries.push(at(position));
-        let size = match reader.u8()? {
-            tag::UTF8 => reader.u16()?.into(),
-            tag::CLASS | tag::STRING | tag::METHOD_TYPE | tag::MODULE | tag::PACKAGE => 2,
-            tag::METHOD_HANDLE => 3,
-            tag::INTEGER | tag::FLOAT | tag::FIELD..=tag::NAME_AND_TYPE => 4,
-            tag::DYNAMIC | tag::INVOKE_DYNAMIC => 4,
-            tag::LONG | tag::DOUBLE => {
-                entries.push(at(0));
-                8
-            }
-            other => return Err(Malformed::new(position, format!("unknown constant tag {other}"))),
-        };
-        reader.bytes(size)?;
+        entries.push(at(reader.position()));
+        if matches!(skip_entry(&mut reader)?, tag::LONG | tag::DOUBLE) {
+            entries.push(at(0));
+        }
     }
     Ok((entries.into(), reader))
+}
+
+/// Moves `reader` past an entry, and gives its tag.
+#[inline]
+fn skip_entry(reader: &mut Reader<'_>) -> Result<u8> {
+    let (position, tag) = (reader.position(), reader.u8()?);
+    let size = match tag {
+        tag::UTF8 => reader.u16()?.into(),
+        tag::CLASS | tag::STRING | tag::METHOD_TYPE | tag::MODULE | tag::PACKAGE => 2,
+        tag::METHOD_HANDLE => 3,
+        tag::INTEGER | tag::FLOAT | tag::FIELD..=tag::NAME_AND_TYPE => 4,
+        tag::DYNAMIC | tag::INVOKE_DYNAMIC => 4,
+        tag::LONG | tag::DOUBLE => 8,
+        other => return Err(Malformed::new(position, format!("unknown constant tag {other}"))),
+    };
+    reader.bytes(size).map(|_| tag)
+}
+
+/// The position after the last entry.
+pub(super) fn end(raw: RawPool<'_>) -> Result<usize> {
+    let Some(last) = raw.entries.iter().map(Entry::position).rfind(|&it| it != 0) else {
+        return Ok(START);
+    };
+    let mut reader = Reader::new(raw.file, last);
+    skip_entry(&mut reader).map(|_| reader.position())
 }
 
 /// The name of the class at `index`, with dots, which needs no scene.
@@ -113,7 +130,7 @@ impl<'a> RawPool<'a> {
     }
 
     #[inline]
-    fn position(&self, index: u16) -> usize {
+    pub(super) fn position(&self, index: u16) -> usize {
         self.entries.get(usize::from(index)).map_or(0, Entry::position)
     }
 

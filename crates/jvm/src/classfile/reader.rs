@@ -36,6 +36,12 @@ impl<'a> Reader<'a> {
         self.end - self.rest.len()
     }
 
+    /// The bytes that have not been read.
+    #[inline]
+    pub(crate) fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
     /// An error at the current position.
     #[cold]
     pub(crate) fn error(&self, cause: impl ToString) -> Malformed {
