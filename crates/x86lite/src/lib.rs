@@ -13,10 +13,14 @@
 //! # Ok::<(), flowthrough_x86lite::Errors>(())
 //! ```
 
+mod parser;
+pub mod simulator;
 mod syntax;
 
+pub use parser::{LONGEST_TEXT, parse, read_file};
+pub use simulator::Simulator;
 pub use syntax::{
-    Builder, Condition, Datum, Displacement, Element, Error, Errors, Instruction, InstructionId,
-    IntoLabel, IntoOperand, Label, Memory, Opcode, Operand, Place, Position, Program, Register,
-    Section,
+    Builder, Condition, Datum, Displacement, Element, Error, Errors, Flag, Instruction,
+    InstructionId, IntoLabel, IntoOperand, Label, Memory, Opcode, Operand, Place, Position,
+    Program, Register, Section,
 };

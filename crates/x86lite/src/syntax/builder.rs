@@ -2,8 +2,8 @@
 
 use super::validate::validate;
 use super::{
-    Condition, Datum, Element, Errors, Instruction, Label, Opcode, Operand, Program, Register,
-    Section,
+    Condition, Datum, Element, Errors, Instruction, Label, Opcode, Operand, Position, Program,
+    Register, Section, Span,
 };
 
 /// A [`Label`], or its name.
@@ -60,8 +60,8 @@ impl IntoOperand for (&str, Register) {
 /// element. Nothing is checked before [`finish`](Self::finish).
 #[derive(Clone, Debug)]
 pub struct Builder {
-    pub(super) program: Program,
-    pub(super) data_section: Section,
+    program: Program,
+    data_section: Section,
 }
 
 impl Default for Builder {
@@ -218,6 +218,52 @@ impl Builder {
         self.program.labels.name_fresh_labels();
         let errors = validate(&mut self.program);
         if errors.is_empty() { Ok(self.program) } else { Err(Errors(errors)) }
+    }
+}
+
+/// What the parser needs: the same steps, with their positions.
+impl Builder {
+    pub(crate) fn for_file(file: Option<&str>) -> Self {
+        let mut builder = Self::new();
+        builder.program.file = file.map(Box::from);
+        builder
+    }
+
+    pub(crate) fn has_element(&self, section: Section) -> bool {
+        !self.program.sections[section as usize].is_empty()
+    }
+
+    /// Makes a fresh label a global one with this name, unless the name is in use.
+    pub(crate) fn name_if_free(&mut self, label: Label, name: &str) {
+        let labels = &mut self.program.labels;
+        match labels.find(name) {
+            None => {
+                labels.set_name(label, name.into());
+                labels[label].global = true;
+            }
+            // Only `.globl` or a call has named it, so the element takes that label instead.
+            Some(named) if labels[named].element.is_none() => {
+                let index = labels[label].element.take();
+                (labels[named].element, labels[named].global) = (index, true);
+                index.inspect(|&index| self.program.elements[index as usize].label = named);
+            }
+            Some(_) => {}
+        }
+    }
+
+    pub(crate) fn element_at(&mut self, section: Section, label: Label, position: Position) {
+        let index = self.program.elements.len();
+        self.element(section, label).program.elements[index].position = Some(position);
+    }
+
+    pub(crate) fn instruction_at(&mut self, instruction: Instruction, span: Span) {
+        self.instruction(instruction).program.spans[Section::Text as usize].push(span);
+    }
+
+    pub(crate) fn datum_at(&mut self, section: Section, datum: Datum, start: Position) {
+        self.data_section = section;
+        self.datum(datum).program.spans[section as usize]
+            .push(Span { start, operands: [start; 2] });
     }
 }
 

@@ -68,7 +68,7 @@ pub struct Error {
 
 /// All that is wrong with a program: at least one error. It prints one to a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Errors(pub(super) Vec<Error>);
+pub struct Errors(pub(crate) Vec<Error>);
 
 impl Errors {
     /// No more errors than this are collected.

@@ -1,58 +1,6 @@
 //! Instructions.
 
-use super::Operand;
-
-/// A signed condition on the flags. After `cmpq a, b` it compares `b` with `a`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Condition {
-    /// `e`: ZF.
-    Equal,
-    /// `ne`: not ZF.
-    NotEqual,
-    /// `g`: not ZF, and SF = OF.
-    Greater,
-    /// `ge`: SF = OF.
-    GreaterOrEqual,
-    /// `l`: SF ≠ OF.
-    Less,
-    /// `le`: ZF, or SF ≠ OF.
-    LessOrEqual,
-}
-
-impl Condition {
-    /// Every condition.
-    pub const ALL: [Self; 6] = [
-        Self::Equal,
-        Self::NotEqual,
-        Self::Greater,
-        Self::GreaterOrEqual,
-        Self::Less,
-        Self::LessOrEqual,
-    ];
-
-    /// The condition that holds exactly when this one does not.
-    pub fn negated(self) -> Self {
-        match self {
-            Self::Equal => Self::NotEqual,
-            Self::NotEqual => Self::Equal,
-            Self::Greater => Self::LessOrEqual,
-            Self::GreaterOrEqual => Self::Less,
-            Self::Less => Self::GreaterOrEqual,
-            Self::LessOrEqual => Self::Greater,
-        }
-    }
-
-    /// The condition that says the same when the operands of `cmpq` change places.
-    pub fn swapped(self) -> Self {
-        match self {
-            Self::Equal | Self::NotEqual => self,
-            Self::Greater => Self::Less,
-            Self::GreaterOrEqual => Self::LessOrEqual,
-            Self::Less => Self::Greater,
-            Self::LessOrEqual => Self::GreaterOrEqual,
-        }
-    }
-}
+use super::{Condition, Label, Operand};
 
 /// What an instruction does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -185,7 +133,7 @@ impl Instruction {
     }
 
     /// The label of a direct jump or call.
-    pub fn target(&self) -> Option<super::Label> {
+    pub fn target(&self) -> Option<Label> {
         match self.operands[0] {
             Operand::Address(label) if self.opcode.has_target() => Some(label),
             _ => None,

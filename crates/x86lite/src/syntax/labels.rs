@@ -37,10 +37,6 @@ pub(super) struct Labels {
 }
 
 impl Labels {
-    pub fn len(&self) -> usize {
-        self.entries.len()
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = Label> + use<> {
         (0..self.entries.len() as u32).map(Label)
     }
@@ -68,6 +64,9 @@ impl Labels {
     pub fn name_fresh_labels(&mut self) {
         let mut names = (1u64..).map(|number| format!(".L{number}"));
         for label in std::mem::take(&mut self.unnamed) {
+            if !self[label].name.is_empty() {
+                continue;
+            }
             let name = names.find(|name| self.find(name).is_none()).expect("names never run out");
             self.set_name(label, name.into());
         }
@@ -79,7 +78,7 @@ impl Labels {
         label
     }
 
-    fn set_name(&mut self, label: Label, name: Box<str>) {
+    pub fn set_name(&mut self, label: Label, name: Box<str>) {
         self[label].name = name;
         let hash = |label: &Label| self.hasher.hash_one(&*self.entries[label.index()].name);
         self.by_name.insert_unique(hash(&label), label, hash);

@@ -133,6 +133,11 @@ impl Program {
         self.place_of_item(Section::Text, id.index(), None)
     }
 
+    /// All labels, by index.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = Label> + use<> {
+        self.labels.iter()
+    }
+
     /// The element that holds an item. It costs a binary search.
     pub(crate) fn element_of_item(&self, section: Section, item: usize) -> Option<&Element> {
         let indices = &self.sections[section as usize];

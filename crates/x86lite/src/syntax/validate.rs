@@ -95,7 +95,7 @@ fn check_element(program: &Program, index: usize) -> Result<(), String> {
     }
 }
 
-pub(super) fn is_name_character(character: char) -> bool {
+pub(crate) fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '.' | '$')
 }
 
