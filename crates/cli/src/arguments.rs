@@ -11,6 +11,7 @@ use crate::commands::cfg::Cfg;
 use crate::commands::explain::Explain;
 use crate::commands::ir::Ir;
 use crate::commands::lint::Lint;
+use crate::commands::run::Run;
 use crate::selection::{ClassPattern, MethodPattern};
 
 /// Dataflow analysis of JVM programs, Jimple and textbook three-address code
@@ -41,6 +42,7 @@ pub(crate) enum Action {
     Analyze(Analyze),
     Explain(Explain),
     Lint(Lint),
+    Run(Run),
 }
 
 #[derive(Args)]

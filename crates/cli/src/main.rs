@@ -29,6 +29,7 @@ fn main() -> ExitCode {
         }
         Action::Analyze(analyze) => run::run(&analyze.checked(), &analyze.common),
         Action::Explain(explain) => run::run(&explain, &explain.common),
+        Action::Run(run) => return run.run(),
     };
     match succeeded {
         Ok(true) => ExitCode::SUCCESS,

@@ -22,6 +22,7 @@
 //! | Write an analysis, and choose how it converges | [`flow`]; `laws`, a feature, to test it |
 //! | Use a stock one | [`analyses`], or [`catalog`] to choose by name |
 //! | Show a graph, a result or a trace | [`view`] |
+//! | Build, run and analyse assembly | [`x86lite`] |
 
 pub mod catalog;
 pub mod lint;
@@ -41,6 +42,7 @@ pub use flowthrough_ssa as ssa;
 pub use flowthrough_tac as tac;
 pub use flowthrough_transform as transform;
 pub use flowthrough_view as view;
+pub use flowthrough_x86lite as x86lite;
 pub use loader::{InputError, Loaded, Loader, load};
 pub use location::locate;
 pub use notation::Notation;
