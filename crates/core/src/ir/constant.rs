@@ -33,6 +33,17 @@ pub enum Constant {
 }
 
 impl Constant {
+    /// The zero of a type, which for a reference is `null`.
+    pub fn zero(ty: Type) -> Self {
+        match ty {
+            Type::LONG | Type::WORD => Self::Long(0),
+            Type::FLOAT => Self::Float(0.0.into()),
+            Type::DOUBLE => Self::Double(0.0.into()),
+            _ if ty.is_int_like() => Self::Int(0),
+            _ => Self::Null,
+        }
+    }
+
     /// The constant's type. Every [`Constant::Int`] is an `int`.
     #[inline]
     pub fn ty(self, scene: &Scene) -> Type {

@@ -6,7 +6,7 @@ mod names;
 mod verify;
 
 use flowthrough_cfg::UnitGraph;
-use flowthrough_core::ir::{Binding, Body, Constant, Immediate, Local, Stmt, Type, Unit};
+use flowthrough_core::ir::{Binding, Body, Constant, Immediate, Local, Stmt, Unit};
 
 pub use enter::into_ssa;
 pub use leave::out_of_ssa;
@@ -59,11 +59,5 @@ fn is_catch(body: &Body, unit: Unit) -> bool {
 
 /// What stands in for the value of a local that has none.
 fn zero_for(body: &Body, local: Local) -> Immediate {
-    Immediate::Constant(match body.local_type(local) {
-        Type::LONG | Type::WORD => Constant::Long(0),
-        Type::FLOAT => Constant::Float(0.0.into()),
-        Type::DOUBLE => Constant::Double(0.0.into()),
-        ty if ty.is_int_like() => Constant::Int(0),
-        _ => Constant::Null,
-    })
+    Constant::zero(body.local_type(local)).into()
 }
