@@ -21,7 +21,7 @@ pub type ExpressionSet = ToppedSet<SharedSet<Expression>>;
 /// array lengths, and reads of fields and array elements.
 ///
 /// Calls and allocations are not expressions, and nor is a read of a field that is volatile or, as
-/// its class is missing, may be. Signatures that resolve to one field make one expression.
+/// its class is missing or has other versions, may be. Signatures that resolve to one field make one expression.
 ///
 /// | Unit | Changes the expressions that read |
 /// |---|---|
@@ -204,7 +204,9 @@ impl<'a> Regions<'a> {
     fn field(&mut self, signature: FieldSignature) -> Option<(FieldSignature, Region)> {
         let field = self.scene.resolve_field(signature).found()?;
         let next = self.count() as Region;
-        (!field.modifiers.contains(Modifiers::VOLATILE))
+        let may_differ = |class| self.scene.class(class).has_other_versions;
+        let is_known = !may_differ(signature.class) && !may_differ(field.signature.class);
+        (is_known && !field.modifiers.contains(Modifiers::VOLATILE))
             .then(|| (field.signature, *self.fields.entry(field.signature).or_insert(next)))
     }
 }

@@ -51,8 +51,10 @@ impl<'a> UnitThrowAnalysis<'a> {
             Stmt::Assign(_, Value::Load(Place::StaticField(field)))
             | Stmt::Store(Place::StaticField(field), _) => {
                 // An inherited field may belong to an interface, which is initialised on its own.
-                !self.is_initialized(field.class)
-                    || self.scene.class(field.class).field(field.name, field.ty).is_none()
+                !self.is_initialized(field.class) || {
+                    let class = self.scene.class(field.class);
+                    class.has_other_versions || class.field(field.name, field.ty).is_none()
+                }
             }
             _ => false,
         }
