@@ -3,12 +3,9 @@
 //! `generator` writes the programs, `interpreter` runs them, and `program` hands both to a test.
 //! Each other module tests one analysis, on those programs and on examples with known answers.
 
-mod generator;
-mod interpreter;
+use flowthrough_testing::{generator, interpreter, shapes, state};
+
 mod program;
-mod random;
-mod shapes;
-mod state;
 
 mod array_bounds;
 mod chains;

@@ -8,7 +8,7 @@ use flowthrough_core::ir::*;
 use crate::random::Random;
 use crate::state::{Address, Datum, Outcome, State};
 
-const MOST_STEPS: usize = 80;
+pub const MOST_STEPS: usize = 80;
 const VOLATILE_FIELDS: [&str; 3] = ["flag", "ready", "shared"];
 
 /// One execution of a unit. Phis make no steps: they take effect between two.
@@ -28,6 +28,17 @@ pub fn run(
     scene: &Scene,
     body: &Body,
     seed: u64,
+    meddle: impl FnMut(Unit, &mut State),
+) -> Vec<Step> {
+    run_for(scene, body, seed, MOST_STEPS, meddle)
+}
+
+/// As [`run`], with another bound on the steps.
+pub fn run_for(
+    scene: &Scene,
+    body: &Body,
+    seed: u64,
+    most_steps: usize,
     mut meddle: impl FnMut(Unit, &mut State),
 ) -> Vec<Step> {
     let state = State { locals: vec![None; body.local_count()], heap: Rc::default() };
@@ -41,7 +52,7 @@ pub fn run(
         thrown: ClassName::THROWABLE,
     };
     let (mut steps, mut next) = (Vec::new(), body.first_unit());
-    while let Some(unit) = next.filter(|_| steps.len() < MOST_STEPS) {
+    while let Some(unit) = next.filter(|_| steps.len() < most_steps) {
         meddle(unit, &mut machine.state);
         let before = machine.state.clone();
         let outcome = machine.execute(unit);
@@ -111,8 +122,8 @@ impl Machine<'_> {
             Value::Binding(Binding::This(ty)) => Ok(self.allocate(ty, 0)),
             Value::Binding(Binding::CaughtException) => Ok(self.allocate(self.thrown.into(), 0)),
             Value::New(class) => self.initialize(class).map(|()| self.allocate(class.into(), 0)),
-            Value::NewArray(element, length) => match self.state.get(length) {
-                Datum::Int(length @ 0..) => Ok(self.allocate(element.array().unwrap(), length)),
+            Value::NewArray(element, length) => match self.state.get(length).number() {
+                Some(length @ 0..) => Ok(self.allocate(element.array().unwrap(), length as i32)),
                 _ => Err(ClassName::NEGATIVE_ARRAY_SIZE_EXCEPTION),
             },
             Value::Invoke(invoke) => {
@@ -176,8 +187,7 @@ impl Machine<'_> {
     /// Any value of a type. An object is often one that exists already.
     fn any(&mut self, ty: Type) -> Datum {
         if !ty.is_reference() {
-            let number = self.random.int();
-            return if ty == Type::LONG { Datum::Long(number.into()) } else { Datum::Int(number) };
+            return Datum::zero(ty).with(self.random.int().into());
         }
         let objects = &self.state.heap.objects;
         let fits = |&it: &usize| self.scene.is_subtype(objects[it].0, ty) == Some(true);

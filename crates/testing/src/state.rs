@@ -27,7 +27,7 @@ impl Datum {
     }
 
     /// The low bits of a number, in the type of this one.
-    fn with(self, number: i128) -> Self {
+    pub fn with(self, number: i128) -> Self {
         match self {
             Self::Int(_) => Self::Int(number as i32),
             _ => Self::Long(number as i64),
@@ -36,7 +36,7 @@ impl Datum {
 
     pub fn zero(ty: Type) -> Self {
         match ty {
-            Type::LONG => Self::Long(0),
+            Type::LONG | Type::WORD => Self::Long(0),
             _ if ty.is_reference() => Self::Null,
             _ => Self::Int(0),
         }
@@ -109,12 +109,14 @@ impl State {
         Ok(match place {
             Place::StaticField(field) => Address::Static(field.name),
             Place::InstanceField(object, field) => Address::Field(self.object(object)?, field.name),
-            Place::ArrayElement(array, index) => match (self.object(array)?, self.get(index)) {
-                (array, Datum::Int(index @ 0..)) if index < self.heap.objects[array].1 => {
-                    Address::Element(array, index)
+            Place::ArrayElement(array, index) => {
+                match (self.object(array)?, self.get(index).number()) {
+                    (array, Some(index @ 0..)) if index < self.heap.objects[array].1.into() => {
+                        Address::Element(array, index as i32)
+                    }
+                    _ => return Err(ClassName::ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION),
                 }
-                _ => return Err(ClassName::ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION),
-            },
+            }
         })
     }
 
@@ -137,9 +139,17 @@ impl State {
         Ok(match value {
             Value::Local(local) => self.get(local),
             Value::Constant(constant) => constant.into(),
+            Value::Binary(BinaryOp::Compare(comparison), left, right) => {
+                Datum::Long(self.holds(Condition { comparison, left, right }).into())
+            }
+            Value::Unary(UnaryOp::Not, it) => Datum::Long((number(it) == 0).into()),
+            Value::Unary(UnaryOp::Complement, it) => self.get(it).with(-number(it) - 1),
             Value::Binary(op, left, right) => binary(op, self.get(left), number(right))?,
             Value::Unary(UnaryOp::Neg, it) => self.get(it).with(-number(it)),
-            Value::Unary(UnaryOp::Length, it) => Datum::Int(self.heap.objects[self.object(it)?].1),
+            Value::Unary(UnaryOp::Length, it) => match self.heap.objects[self.object(it)?] {
+                (ty, length) if ty.element() == Some(Type::WORD) => Datum::Long(length.into()),
+                (_, length) => Datum::Int(length),
+            },
             Value::Cast(Type::BYTE, it) => Datum::Int((number(it) as i8).into()),
             Value::Cast(Type::CHAR, it) => Datum::Int((number(it) as u16).into()),
             Value::Cast(Type::SHORT, it) => Datum::Int((number(it) as i16).into()),

@@ -1,6 +1,6 @@
 //! Random methods, as Jimple, with few locals and much aliasing, and jumps and traps anywhere.
 //!
-//! To generate a new kind of statement, add a line to [`STATEMENTS`].
+//! To generate a new kind of statement, add a line to `STATEMENTS`.
 
 use std::fmt::Write;
 
