@@ -4,11 +4,28 @@
 
 use flowthrough::jimple::{parse_body, print_body};
 use flowthrough::prelude::*;
+use flowthrough::transform::passes::UnusedLocals;
+use flowthrough::transform::{Pass, PassError, Pipeline};
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
-/// A patch that removes each assignment whose value is never read and that cannot throw.
-fn dead_assignments(scene: &Scene, body: &Body) -> Result<Patch> {
+/// Removes each assignment whose value is never read and that cannot throw.
+struct RemoveDeadAssignments;
+
+impl Pass for RemoveDeadAssignments {
+    fn name(&self) -> &str {
+        "remove-dead-assignments"
+    }
+
+    fn run(&self, scene: &Scene, body: &mut Body) -> Result<bool, PassError> {
+        let patch = dead_assignments(scene, body)?;
+        let changes = !patch.is_empty();
+        patch.apply(body)?;
+        Ok(changes)
+    }
+}
+
+fn dead_assignments(scene: &Scene, body: &Body) -> Result<Patch, SolveError> {
     let graph = UnitGraph::exceptional(scene, body);
     let live = LiveVariables::new(body).solve(&graph)?;
     let throws = UnitThrowAnalysis::new(scene, body);
@@ -22,18 +39,6 @@ fn dead_assignments(scene: &Scene, body: &Body) -> Result<Patch> {
         }
     }
     Ok(patch)
-}
-
-/// Removing one assignment can leave those of its operands dead, so this repeats.
-fn remove_dead_assignments(scene: &Scene, body: &mut Body) -> Result<()> {
-    loop {
-        let patch = dead_assignments(scene, body)?;
-        if patch.is_empty() {
-            body.remove_unused_locals();
-            return Ok(());
-        }
-        patch.apply(body)?;
-    }
 }
 
 const METHOD: &str = "
@@ -50,8 +55,9 @@ const METHOD: &str = "
 
 fn optimized(scene: &Scene) -> Result<Body> {
     let mut body = parse_body(scene, METHOD)?;
-    remove_dead_assignments(scene, &mut body)?;
-    body.validate(scene)?;
+    // Removing one assignment can leave those of its operands dead, so the pass repeats.
+    let removal = Pipeline::new().then(RemoveDeadAssignments).repeated(10);
+    removal.then(UnusedLocals).validating(true).run(scene, &mut body)?;
     Ok(body)
 }
 

@@ -36,9 +36,10 @@ impl Pipeline {
         Self::new().then(passes::IntoSsa).then(passes::OutOfSsa)
     }
 
-    /// The standard optimisations.
+    /// The standard optimisations: all the scalar [`passes`], repeated. In a JVM body it makes no
+    /// edit that would cost bytes.
     pub fn optimize() -> Self {
-        Self::new()
+        Self::new().then(passes::Optimize)
     }
 
     /// Adds a pass at the end.

@@ -6,7 +6,33 @@ use crate::Pipeline;
 const STOCK: &[StockPass] = &[
     stock("none", "Changes nothing", |to| to),
     stock("ssa", "Goes into SSA form and out of it", |to| to.then(IntoSsa).then(OutOfSsa)),
-    stock("optimize", "Runs the standard optimisations", |to| to.then(Pipeline::optimize())),
+    stock("optimize", "Runs the standard optimisations", |to| to.then(Optimize)),
+    stock(
+        "constant-propagation",
+        "Replaces locals, expressions and branches with their constants",
+        |to| to.then(ConstantPropagation),
+    ),
+    stock("branch-folding", "Removes idle branches, and threads jumps", |to| {
+        to.then(BranchFolding)
+    }),
+    stock("null-tests", "Removes null tests whose outcome is known", |to| to.then(NullTests)),
+    stock("unreachable-code", "Removes the code that no path reaches", |to| {
+        to.then(UnreachableCode)
+    }),
+    stock("redundant-casts", "Removes casts that cannot fail", |to| to.then(RedundantCasts)),
+    stock("common-subexpressions", "Reuses values that are computed already", |to| {
+        to.then(CommonSubexpressions)
+    }),
+    stock("loop-invariants", "Moves invariant arithmetic out of loops", |to| {
+        to.then(LoopInvariants)
+    }),
+    stock("copy-propagation", "Makes the uses of a copy read its source", |to| {
+        to.then(CopyPropagation)
+    }),
+    stock("dead-assignments", "Removes assignments whose values never matter", |to| {
+        to.then(DeadAssignments)
+    }),
+    stock("unused-locals", "Removes the locals that nothing mentions", |to| to.then(UnusedLocals)),
     stock("into-ssa", "Goes into SSA form", |to| to.then(IntoSsa)),
     stock("out-of-ssa", "Replaces phis with copies", |to| to.then(OutOfSsa)),
 ];

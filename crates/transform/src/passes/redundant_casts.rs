@@ -1,0 +1,85 @@
+//! Removal of the casts that neither the verifier nor the running program needs.
+//!
+//! ```text
+//! x = (T) y  ⇒  x = y,  if y is declared as a subtype of T, and RuntimeTypes proves that it is one
+//! ```
+//!
+//! Each condition needs the other. The verifier knows only declared types, and does not check that
+//! a reference implements the interface that it is declared with.
+
+use flowthrough_analyses::RuntimeTypes;
+use flowthrough_core::flow::{ForwardBranchedFlowAnalysis, SolveError};
+use flowthrough_core::ir::{
+    ClassName, Immediate, Local, Modifiers, Operation, Stmt, Type, Unit, Value,
+};
+
+use super::context::Context;
+use super::edits::Edits;
+use super::scalar::scalar_pass;
+
+scalar_pass! {
+    /// Removes the checked casts that cannot fail, and without which the code still verifies.
+    #[doc(alias = "CastCheckEliminator", alias = "IdentityCastEliminator")]
+    RedundantCasts, "redundant-casts"
+}
+
+pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), SolveError> {
+    let casts = context.units_of(&[Operation::Cast]);
+    let upcasts: Vec<_> = casts.filter_map(|unit| upcast(context, unit)).collect();
+    if upcasts.is_empty() {
+        return Ok(());
+    }
+    let types = RuntimeTypes::new(context.scene, context.body).solve(context.graph())?;
+    let mut cursor = types.cursor();
+    for Upcast { unit, target, ty, source } in upcasts {
+        if cursor.flow_before(unit).is_some_and(|it| types.analysis().proves_cast(it, source, ty)) {
+            edits.patch.replace(unit, Stmt::Assign(target, source.into()));
+        }
+    }
+    Ok(())
+}
+
+/// `target = (ty) source`
+struct Upcast {
+    unit: Unit,
+    target: Local,
+    ty: Type,
+    source: Local,
+}
+
+fn upcast(context: &Context<'_>, unit: Unit) -> Option<Upcast> {
+    let (scene, body) = (context.scene, context.body);
+    let Stmt::Assign(target, Value::Cast(ty, Immediate::Local(source))) = body.stmt(unit) else {
+        return None;
+    };
+    let declared = body.local_type(source);
+    // Most casts are from `Object`, and are settled without loading a class.
+    let is_upward = ty.is_reference()
+        && (declared != Type::OBJECT || ty == Type::OBJECT)
+        && scene.is_subtype(declared, ty) == Some(true);
+    // The verifier may come to load the operand's class, and the cast no longer loads its own.
+    let is_known = |ty: Type| {
+        ty.base().as_class().is_none_or(|class| {
+            class == ClassName::OBJECT
+                || scene.has_complete_hierarchy(class)
+                    && scene.supertypes(class).all(|it| !scene.class(it).has_other_versions)
+        })
+    };
+    (is_upward && is_known(declared) && is_accessible(context, ty)).then_some(Upcast {
+        unit,
+        target,
+        ty,
+        source,
+    })
+}
+
+/// A cast to any other type throws `IllegalAccessError`.
+fn is_accessible(context: &Context<'_>, ty: Type) -> bool {
+    let scene = context.scene;
+    let package = |class: ClassName| scene[class].rsplit_once('.').map(|(package, _)| package);
+    ty.base().as_class().is_none_or(|class| {
+        class == ClassName::OBJECT
+            || scene.class(class).modifiers.contains(Modifiers::PUBLIC)
+            || package(class) == package(context.body.signature().class)
+    })
+}
