@@ -2,7 +2,7 @@
 
 use flowthrough_core::ir::{
     Binding, Body, BodyBuilder, Capacity, Dialect, Immediate, Label, Local, Position, Stmt, Trap,
-    Type, Value,
+    Type,
 };
 
 use super::Input;
@@ -202,7 +202,7 @@ impl Emitter<'_> {
             (Operation::Bind(binding), Some(local)) => builder.push(Stmt::Identity(local, binding)),
             (Operation::Copy, Some(local)) => builder.assign(local, operands[0]),
             (Operation::Cast, Some(local)) => {
-                builder.assign(local, Value::Cast(statement.result, operands[0]))
+                builder.implied_cast(local, statement.result, operands[0])
             }
             _ => builder.push(Stmt::Nop),
         };

@@ -21,6 +21,8 @@ mod scopes;
 mod select;
 mod slots;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Display;
 use std::ops::Range;

@@ -1,8 +1,8 @@
 //! The instruction for each statement, once its operands are on the stack.
 
 use flowthrough_core::ir::{
-    BinaryOp, Comparison, Condition, Constant, Immediate, Invoke, Local, Place, Stmt, Type,
-    UnaryOp, Unit, Value,
+    BinaryOp, ClassName, Comparison, Condition, Constant, Immediate, Invoke, Local, Modifiers,
+    Place, Stmt, Type, UnaryOp, Unit, Value,
 };
 
 use super::Input;
@@ -28,6 +28,24 @@ fn is_zero(operand: Immediate) -> bool {
     matches!(operand, Immediate::Constant(Constant::Int(0) | Constant::Null))
 }
 
+/// Whether a unit is an implied cast that could fail: to an interface, which the verifier takes
+/// on trust, or to a class that is out of reach or missing. The others are harmless and stay, as
+/// passes may rely on them.
+#[inline]
+pub(super) fn is_left_out(input: &Input, unit: Unit) -> bool {
+    let Input { scene, method, body, .. } = *input;
+    let could_fail = |name: ClassName| {
+        let package = |class: ClassName| scene[class].rsplit_once('.').map(|(package, _)| package);
+        let class = scene.class(name);
+        let is_in_reach = class.modifiers.contains(Modifiers::PUBLIC)
+            || package(name) == package(method.signature.class);
+        class.is_phantom() || class.is_interface() || !is_in_reach
+    };
+    body.is_implied_cast(unit)
+        && matches!(body.stmt(unit), Stmt::Assign(_, Value::Cast(ty, _))
+            if ty.base().as_class().is_some_and(could_fail))
+}
+
 /// Adds the instructions of one statement to a listing. Jumps name the index of a unit.
 pub(super) struct Selector<'a> {
     pub(super) input: &'a Input<'a>,
@@ -39,6 +57,7 @@ impl Selector<'_> {
     pub(super) fn statement(&mut self, unit: Unit) -> Selected {
         use Instruction::*;
         let instruction = match self.input.body.stmt(unit) {
+            Stmt::Assign(..) if is_left_out(self.input, unit) => return Ok(()),
             Stmt::Assign(local, value) => return self.value(value, local),
             Stmt::Invoke(call) => {
                 self.listing.instructions.push(invocation(call));

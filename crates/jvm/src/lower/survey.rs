@@ -3,6 +3,7 @@
 use flowthrough_cfg::{ThrowAnalysis, UnitThrowAnalysis};
 use flowthrough_core::ir::{Binding, Local, Operation, Stmt, Type, Value};
 
+use super::select::is_left_out;
 use super::{Input, NONE, refusal};
 use crate::fault::{Fault, Result};
 
@@ -143,7 +144,10 @@ impl Survey {
     fn reach_handlers(&mut self, input: &Input) -> Result<()> {
         let body = input.body;
         let throws = UnitThrowAnalysis::new(input.scene, body);
-        let can_throw = |unit| throws.can_throw(unit) || body.operation(unit) == Operation::Return;
+        let can_throw = |unit| {
+            throws.can_throw(unit) && !is_left_out(input, unit)
+                || body.operation(unit) == Operation::Return
+        };
         let (mut has_grown, mut steps) = (true, 0);
         while std::mem::take(&mut has_grown) {
             for trap in body.traps() {

@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use super::{Body, Dialect, Local, Position, Trap, Unit};
 use crate::ir::id::define_id;
-use crate::ir::{Binding, MethodSignature, Stmt, Type, Value};
+use crate::ir::{Binding, Immediate, MethodSignature, Stmt, Type, Value};
 
 define_id! {
     /// A place in a body under construction, which can be jumped to before it is reached.
@@ -57,6 +57,7 @@ impl BodyBuilder {
             traps: Vec::new(),
             positions: Vec::new(),
             source_labels: Vec::new(),
+            implied_casts: Vec::new(),
             references: Default::default(),
         };
         Self { body, labels: Vec::new(), traps: Vec::new(), position: Position::default() }
@@ -144,6 +145,13 @@ impl BodyBuilder {
     #[inline(always)]
     pub fn assign<'a>(&mut self, local: Local, value: impl Into<Value<'a>>) -> Unit {
         self.push(Stmt::Assign(local, value.into()))
+    }
+
+    /// Adds `local = (ty) operand`, as a cast that is [implied](Body::is_implied_cast).
+    pub fn implied_cast(&mut self, local: Local, ty: Type, operand: Immediate) -> Unit {
+        let unit = self.assign(local, Value::Cast(ty, operand));
+        self.body.implied_casts.push((unit, ty));
+        unit
     }
 
     /// Adds a trap. Its end may be a label that is bound after the last statement.

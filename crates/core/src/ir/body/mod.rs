@@ -26,7 +26,7 @@ use self::layout::Layout;
 use self::locals::Locals;
 use self::store::Store;
 use super::id::define_id;
-use super::{Binding, ClassName, Immediate, MethodSignature, Operation, Stmt};
+use super::{Binding, ClassName, Immediate, MethodSignature, Operation, Stmt, Type, Value};
 
 define_id! {
     /// A statement of a [`Body`]. The id stays the same while the body is edited, so the order of
@@ -39,7 +39,7 @@ define_id! {
 pub enum Dialect {
     /// Jimple, with Java's types and exceptions.
     Jvm,
-    /// Textbook three-address code. Every local is a [`Type::WORD`](super::Type::WORD) and may be
+    /// Textbook three-address code. Every local is a [`Type::WORD`] and may be
     /// an input, nothing is caught, and running off the end returns 0.
     Textbook,
 }
@@ -88,6 +88,8 @@ pub struct Body {
     positions: Vec<[u32; 2]>,
     /// By unit id, up to the last unit that has one.
     source_labels: Vec<Option<Box<str>>>,
+    /// Sorted, each with the type that it was made with.
+    implied_casts: Vec<(Unit, Type)>,
     /// Built by the first question or edit that needs it, and kept up to date from then on.
     references: OnceLock<Box<References>>,
 }
@@ -218,6 +220,16 @@ impl Body {
             self.source_labels.resize(unit.index() + 1, None);
         }
         self.source_labels[unit.index()] = Some(label.into());
+    }
+
+    /// Whether a unit is a cast that is there only to give its operand a narrower type, which the
+    /// JVM's verifier infers without it. The program makes no such check, so the class writer
+    /// leaves the cast out wherever it could fail.
+    #[inline]
+    pub fn is_implied_cast(&self, unit: Unit) -> bool {
+        !self.implied_casts.is_empty()
+            && matches!(self.stmt(unit), Stmt::Assign(_, Value::Cast(ty, _))
+                if self.implied_casts.binary_search(&(unit, ty)).is_ok())
     }
 
     /// The first unit after those that bind `this` and the parameters.
