@@ -15,7 +15,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod access;
+mod assembly;
+pub mod assertions;
+mod frames;
 pub mod grimp;
+pub mod instrument;
 mod pass;
 pub mod passes;
 mod pipeline;
