@@ -60,9 +60,10 @@ impl<'a> UnitThrowAnalysis<'a> {
         }
     }
 
-    /// A class initialises its superclass before its interfaces, so the superclass's initialiser
-    /// can make an instance, and call a default method of an interface that is still waiting.
-    fn is_initialized(&self, class: ClassName) -> bool {
+    /// Whether a class is known to be initialised whenever the method runs.
+    // A class initialises its superclass before its interfaces, so the superclass's initialiser
+    // can make an instance, and call a default method of an interface that is still waiting.
+    pub fn is_initialized(&self, class: ClassName) -> bool {
         let method = self.body.signature();
         self.scene.is_subclass(method.class, class) == Some(true) && {
             let class = self.scene.class(class);

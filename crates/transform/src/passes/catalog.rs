@@ -33,6 +33,10 @@ const STOCK: &[StockPass] = &[
         to.then(DeadAssignments)
     }),
     stock("unused-locals", "Removes the locals that nothing mentions", |to| to.then(UnusedLocals)),
+    stock("devirtualize", "Makes a call with one target name its class", |to| {
+        to.then(Devirtualize)
+    }),
+    stock("inline", "Replaces calls of small methods with their code", |to| to.then(Inline)),
     stock("into-ssa", "Goes into SSA form", |to| to.then(IntoSsa)),
     stock("out-of-ssa", "Replaces phis with copies", |to| to.then(OutOfSsa)),
 ];

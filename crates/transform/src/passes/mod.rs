@@ -3,6 +3,7 @@
 //! They take JVM and textbook bodies, with or without phis. They keep exceptions and their order,
 //! class initialisation and synchronisation, and what they leave passes the JVM's verifier.
 
+mod call_targets;
 mod catalog;
 mod code_size;
 mod context;
@@ -15,6 +16,8 @@ mod common_subexpressions;
 mod constant_propagation;
 mod copy_propagation;
 mod dead_assignments;
+mod devirtualize;
+mod inline;
 mod loop_invariants;
 mod null_tests;
 mod redundant_casts;
@@ -28,6 +31,8 @@ pub use common_subexpressions::CommonSubexpressions;
 pub use constant_propagation::ConstantPropagation;
 pub use copy_propagation::CopyPropagation;
 pub use dead_assignments::DeadAssignments;
+pub use devirtualize::Devirtualize;
+pub use inline::Inline;
 pub use loop_invariants::LoopInvariants;
 pub use null_tests::NullTests;
 pub(crate) use optimize::Optimize;
