@@ -11,6 +11,7 @@ use crate::commands::cfg::Cfg;
 use crate::commands::explain::Explain;
 use crate::commands::ir::Ir;
 use crate::commands::lint::Lint;
+use crate::commands::rewrite::Rewrite;
 use crate::commands::run::Run;
 use crate::selection::{ClassPattern, MethodPattern};
 
@@ -43,6 +44,7 @@ pub(crate) enum Action {
     Explain(Explain),
     Lint(Lint),
     Run(Run),
+    Rewrite(Rewrite),
 }
 
 #[derive(Args)]

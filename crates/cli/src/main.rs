@@ -23,6 +23,7 @@ fn main() -> ExitCode {
     let succeeded = match Arguments::parse().action {
         Action::Ir(ir) => run::run(&ir, &ir.common),
         Action::Lint(lint) => run::run(&lint, &lint.common),
+        Action::Rewrite(rewrite) => rewrite.run(),
         Action::Cfg(cfg) => run::run(&cfg, &cfg.common),
         Action::Analyze(analyze) if analyze.list => {
             io::stdout().write_all(commands::analyze::list().as_bytes()).map(|()| true)

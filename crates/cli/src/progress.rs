@@ -23,7 +23,11 @@ impl Progress {
     }
 
     pub(crate) fn advance(&mut self, classes: usize) {
-        self.done += classes;
+        self.show(self.done + classes, self.total);
+    }
+
+    pub(crate) fn show(&mut self, done: usize, total: usize) {
+        (self.done, self.total) = (done, total);
         if self.due.is_some_and(|due| due <= Instant::now()) {
             let line = format!("{} of {} classes", self.done, self.total);
             _ = write!(io::stderr(), "\r{line}");

@@ -71,7 +71,7 @@ fn chosen_classes(scene: &Scene, selection: &Selection<'_>, threads: usize) -> V
     })
 }
 
-fn load(common: &Common) -> Loaded {
+pub(crate) fn load(common: &Common) -> Loaded {
     if let Some(threads) = common.threads {
         // It fails only if threads cannot be started, which rayon then reports if it needs them.
         _ = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
@@ -81,7 +81,7 @@ fn load(common: &Common) -> Loaded {
     Loader::new().inputs(&common.inputs).class_path(class_path).into_partial_scene()
 }
 
-fn report_missing_classes(scene: &Scene) {
+pub(crate) fn report_missing_classes(scene: &Scene) {
     const MOST_SHOWN: usize = 5;
     let mut missing = scene.phantom_classes();
     missing.retain(|&name| scene.try_class(name).is_ok());

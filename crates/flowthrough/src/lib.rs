@@ -18,6 +18,7 @@
 //! |---|---|
 //! | Read a program | [`load`] for any input; [`jimple`] and [`tac`] for text; `jvm` for class files |
 //! | Look at it, build it or edit it | [`ir`], [`ssa`], [`transform`] |
+//! | Write it as a jar | `rewrite` |
 //! | Make a graph, or bring your own | [`cfg`](mod@cfg), [`graph`] |
 //! | Write an analysis, and choose how it converges | [`flow`]; `laws`, a feature, to test it |
 //! | Use a stock one | [`analyses`], or [`catalog`] to choose by name |
@@ -29,6 +30,8 @@ pub mod lint;
 mod loader;
 mod location;
 mod notation;
+#[cfg(feature = "jvm")]
+pub mod rewrite;
 
 pub use flowthrough_analyses as analyses;
 pub use flowthrough_cfg as cfg;

@@ -7,6 +7,7 @@ mod findings;
 mod graphs;
 pub(crate) mod ir;
 pub(crate) mod lint;
+pub(crate) mod rewrite;
 pub(crate) mod run;
 
 use std::borrow::Cow;
