@@ -1,6 +1,8 @@
 //! Step 3: writes the instructions of each reachable unit, as the schedule says.
 
-use flowthrough_core::ir::{Binding, Constant, Immediate, Local, Operation, Stmt, Type, Unit};
+use flowthrough_core::ir::{
+    BinaryOp, Binding, Constant, Immediate, Local, Operation, Stmt, Type, Unit,
+};
 
 use super::cells::Cells;
 use super::schedule::{Schedule, Shuffle, Site};
@@ -182,23 +184,33 @@ impl Emitter<'_> {
             }
         };
         let number = self.cells.of(self.input.body, local)?;
-        let cell = &self.cells.all[usize::from(number)];
-        let Listing { instructions, origins, .. } = self.listing;
-        // A value that has just been stored is copied instead. But a debugger may change a variable
-        // between two lines, and the JVM names a null variable only if it was loaded.
-        if let [.., last @ Instruction::Store(..)] = &mut instructions[self.output.fence..]
-            && matches!(*last, Instruction::Store(_, stored) if stored == number)
-            && (!cell.is_named
-                || (is_tested || cell.kind != Type::OBJECT)
-                    && origins.last().is_some_and(|it| it.line == origin.line))
-        {
-            let store = std::mem::replace(last, duplication(cell.kind));
-            instructions.push(store);
-            self.output.fence = instructions.len();
+        let kind = self.cells.all[usize::from(number)].kind;
+        if self.can_copy_store(number, origin, is_tested) {
+            let store = self.listing.instructions.len() - 1;
+            self.listing.instructions.insert(store, duplication(kind));
+            self.output.fence = self.listing.instructions.len();
         } else {
-            instructions.push(Instruction::Load(cell.kind, number));
+            self.listing.instructions.push(Instruction::Load(kind, number));
         }
         Ok(())
+    }
+
+    /// Whether a cell has just been stored, so that a `dup` can stand in for its load. A debugger
+    /// may change a variable between two lines, and the JVM's message names a `null` variable only
+    /// if it was loaded.
+    #[inline]
+    fn can_copy_store(&self, number: u16, origin: Origin, is_tested: bool) -> bool {
+        use Instruction::{Binary, Load, Push, Store};
+        let cell = &self.cells.all[usize::from(number)];
+        let has_same_line = || self.listing.origins.last().is_some_and(|it| it.line == origin.line);
+        match self.listing.instructions[self.output.fence..] {
+            // This may become an `iinc`.
+            [.., Load(..), Push(_), Binary(BinaryOp::Add | BinaryOp::Sub, Type::INT), _] => false,
+            [.., Store(_, stored)] if stored == number => {
+                !cell.is_named || (is_tested || cell.kind != Type::OBJECT) && has_same_line()
+            }
+            _ => false,
+        }
     }
 
     #[inline]
@@ -264,14 +276,7 @@ fn duplication(kind: Type) -> Instruction {
 pub(super) fn assign_defaults(listing: &mut Listing, cells: &Cells, unassigned: &[u16]) {
     let prologue = unassigned.iter().flat_map(|&cell| {
         let kind = cells.all[usize::from(cell)].kind;
-        let default = match kind {
-            Type::INT => Constant::Int(0),
-            Type::LONG => Constant::Long(0),
-            Type::FLOAT => Constant::Float(0.0.into()),
-            Type::DOUBLE => Constant::Double(0.0.into()),
-            _ => Constant::Null,
-        };
-        [Instruction::Push(default), Instruction::Store(kind, cell)]
+        [Instruction::Push(Constant::zero(kind)), Instruction::Store(kind, cell)]
     });
     let (length, origin) =
         (2 * unassigned.len(), Origin { line: listing.origins[0].line, ..NO_ORIGIN });

@@ -127,6 +127,9 @@ pub(super) struct Schedule {
     barrier: u32,
     /// The time of the latest unit at which a trap begins.
     trap_begin: u32,
+    /// The start of the value that the last unit has left for a join. The `goto` that carries it
+    /// there is part of its computation.
+    fed_start: Option<u32>,
 }
 
 impl Schedule {
@@ -142,7 +145,7 @@ impl Schedule {
         self.early.clear();
         self.offers.clear();
         self.regions.clear();
-        (self.barrier, self.trap_begin) = (0, 0);
+        (self.barrier, self.trap_begin, self.fed_start) = (0, 0, None);
         for (index, point) in (0..).zip(&survey.points[..count]) {
             if point.begins_trap {
                 self.trap_begin = 2 * index + 1;
@@ -199,7 +202,9 @@ impl Schedule {
             self.choose(input, survey, operands, index);
         }
         let first = self.choices.first().map(|choice| choice.offer);
-        let start = first.map_or(time, |offer| offer.start);
+        let fed_start =
+            self.fed_start.take().filter(|_| !survey.points[index as usize].is_target());
+        let start = first.map_or(fed_start.unwrap_or(time), |offer| offer.start);
         if first.is_some() {
             self.take(input, survey, operands, index);
         }
@@ -212,6 +217,7 @@ impl Schedule {
             }
             (Some(local), _) if survey.points[index as usize].feeds_join => {
                 self.histories[local.index()].offer = NONE;
+                self.fed_start = Some(start);
                 return;
             }
             (Some(local), _) => self.assign(input, survey, (unit, local), time, start),
@@ -404,18 +410,18 @@ impl Schedule {
             }
             self.accept(input, offer);
         }
-        let Choice { position, offer: Offer { start, .. }, .. } = self.choices[0];
+        let Choice { position, offer: Offer { start, form, .. }, .. } = self.choices[0];
         self.offers.truncate(position);
+        // A new object lies beneath its constructor's operands, where their copies would have to go.
+        if form == Form::Allocated {
+            return;
+        }
         for rank in 0..self.choices.len() {
             let Choice { operand, offer, .. } = self.choices[rank];
             let is_needed = survey.usages[offer.local.index()].last_use > index;
             // Only the first copy that a site makes can go deep, and that is the last one taken.
             let site = &self.sites[offer.next_site as usize];
-            if is_needed
-                && offer.form != Form::Allocated
-                && site.beneath == 0
-                && u32::from(site.copies) < MAX_USES
-            {
+            if is_needed && site.beneath == 0 && u32::from(site.copies) < MAX_USES {
                 let passed = operand - usize::from(swapped.is_some_and(|it| it < operand));
                 let beneath = size(input, &operands[..passed.min(MAX_BENEATH + 1)]);
                 self.offer(Offer {

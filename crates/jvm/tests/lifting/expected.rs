@@ -6,6 +6,7 @@ use flowthrough_core::ir::{Scene, Stmt};
 use flowthrough_jimple::print_class;
 
 use crate::interpreter::{Datum, Interpreter};
+use crate::round_trips::{rewritten, through_ssa};
 use crate::{case_path, cases, method};
 
 /// Compares text with a file of `cases/`, or with `UPDATE_EXPECTED` set writes it there.
@@ -40,13 +41,16 @@ fn printed_by(scene: &Scene, class: &str) -> Vec<String> {
 }
 
 #[test]
-fn lifted_cases_print_what_the_jvm_prints() {
+fn lifted_and_rewritten_cases_print_what_the_jvm_prints() {
     let scene = cases();
     let classes = "HandlerByJump HugeMethod Irreducible LoopAtEntry OverlappingTraps \
         SelfCoveringHandler StackAcrossBackEdge Subroutines Unreachable WideLocals";
     for class in classes.split(' ') {
         let expected = fs::read_to_string(case_path(&format!("{class}.txt"))).unwrap();
-        assert_eq!(printed_by(&scene, class), expected.lines().collect::<Vec<_>>(), "{class}");
+        let plain = rewritten(&scene, class, |_| {});
+        for scene in [&scene, &plain, &rewritten(&scene, class, |body| through_ssa(&scene, body))] {
+            assert_eq!(printed_by(scene, class), expected.lines().collect::<Vec<_>>(), "{class}");
+        }
     }
 }
 

@@ -130,6 +130,10 @@ impl Interpreter<'_> {
                 let case = targets.get(frame.int(key).wrapping_sub(low) as usize);
                 return Ok(Next::Unit(*case.unwrap_or(&default)));
             }
+            Stmt::LookupSwitch { key, values, targets, default } => {
+                let case = values.iter().position(|&value| value == frame.int(key));
+                return Ok(Next::Unit(case.map_or(default, |case| targets[case])));
+            }
             Stmt::Return(result) => return Ok(Next::Return(frame.read(result))),
             Stmt::ReturnVoid => return Ok(Next::Return(Datum::Null)),
             Stmt::Throw(thrown) if frame.read(thrown) == Datum::Null => {
@@ -151,6 +155,7 @@ impl Interpreter<'_> {
                 (Type::BYTE, Datum::Int(it)) => Datum::Int((it as i8).into()),
                 (Type::CHAR, Datum::Int(it)) => Datum::Int((it as u16).into()),
                 (Type::INT, Datum::Long(it)) => Datum::Int(it as i32),
+                (Type::LONG, Datum::Int(it)) => Datum::Long(it.into()),
                 (Type::DOUBLE, Datum::Long(it)) => Datum::Real(it as f64),
                 (Type::DOUBLE, real @ Datum::Real(_)) => real,
                 other => panic!("cannot cast {other:?}"),
@@ -185,6 +190,7 @@ pub fn binary(op: BinaryOp, left: Datum, right: Datum) -> Outcome {
         (And, Int(a), Int(b)) => Int(a & b),
         (Xor, Int(a), Int(b)) => Int(a ^ b),
         (Add, Long(a), Long(b)) => Long(a.wrapping_add(b)),
+        (Sub, Long(a), Long(b)) => Long(a.wrapping_sub(b)),
         (Add, Real(a), Real(b)) => Real(a + b),
         (Mul, Real(a), Real(b)) => Real(a * b),
         other => panic!("cannot compute {other:?}"),

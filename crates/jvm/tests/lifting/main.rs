@@ -1,4 +1,4 @@
-//! Lifting, from class files to Baf and Jimple.
+//! Lifting, from class files to Baf and Jimple, and lowering back.
 //!
 //! `cases/` has the class files beside their sources: `Generate.java` writes all but `Typed`. Each
 //! `.txt` is what the JVM prints for the class.
@@ -8,7 +8,9 @@ mod baf;
 mod damage;
 mod expected;
 mod interpreter;
+mod lowering;
 mod random;
+mod round_trips;
 mod unusual;
 
 use std::path::PathBuf;

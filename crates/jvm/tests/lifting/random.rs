@@ -1,14 +1,16 @@
-//! Random stack programs must make the same calls, in the same order, once they are lifted.
+//! Random stack programs must make the same calls, in the same order, once they are lifted, and
+//! once they are written and lifted again.
 //!
 //! They keep values on the stack across any edge, shuffle them, overwrite slots that the stack
 //! refers to, and have traps that begin and end anywhere.
 
 use std::ops::Range;
 
-use flowthrough_core::ir::{BinaryOp, ClassName};
+use flowthrough_core::ir::{BinaryOp, ClassName, Scene};
 
 use crate::assembler::{Assembler, with};
 use crate::interpreter::{Abort, Datum, Interpreter, Outcome, binary};
+use crate::round_trips::{rewritten, through_ssa};
 use crate::{Random, method};
 
 const SLOTS: usize = 3;
@@ -228,7 +230,7 @@ fn call(calls: &mut Vec<i32>, argument: Datum) -> Outcome {
 }
 
 #[test]
-fn lifted_programs_behave_like_their_bytecode() {
+fn lifted_and_rewritten_programs_behave_like_their_bytecode() {
     let programs: Vec<_> = (0..3000).map(Generator::generate).collect();
     let mut class = Assembler::default();
     let callee = class.method_reference("Library", "call", "(I)I");
@@ -236,6 +238,12 @@ fn lifted_programs_behave_like_their_bytecode() {
         program.assemble(&mut class, &format!("seed{seed}"), callee);
     }
     let scene = &class.into_scene();
+    check(scene, &programs);
+    check(&rewritten(scene, "T", |_| {}), &programs);
+    check(&rewritten(scene, "T", |body| through_ssa(scene, body)), &programs);
+}
+
+fn check(scene: &Scene, programs: &[Program]) {
     let mut total_calls = 0;
     for (seed, program) in programs.iter().enumerate() {
         let method = method(scene, "T", &format!("seed{seed}"));
