@@ -139,9 +139,10 @@ where
                 problem.call_flow(layout.call(call), fact, out);
             }
         };
+        // The zero fact gets to after the call by itself, and never goes past the seeds.
+        let returns_zero = exit == Exit::Throw && matches!(cause, Cause::Return { .. });
         self.flow(&leaving, flow, |solver, back| match exit {
-            // It goes past the call by itself, and never past the seeds.
-            _ if back.fact == ZERO => {}
+            _ if back.fact == ZERO && !returns_zero => {}
             Exit::Throw => solver.throw(layout, node, &back, layout.passes_exceptions_on(node)),
             _ if Self::IS_FORWARD && layout.callee(call).treatment == Treatment::Prelude => {
                 solver.propagate(back, layout.input(node));
