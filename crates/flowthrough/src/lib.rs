@@ -36,6 +36,7 @@ pub mod rewrite;
 pub use flowthrough_analyses as analyses;
 pub use flowthrough_cfg as cfg;
 pub use flowthrough_core::{DenseId, edges_from_skeleton, flow, graph, ir};
+pub use flowthrough_interproc as interproc;
 pub use flowthrough_jimple as jimple;
 #[cfg(feature = "jvm")]
 pub use flowthrough_jvm as jvm;
