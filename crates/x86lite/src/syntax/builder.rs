@@ -2,8 +2,8 @@
 
 use super::validate::validate;
 use super::{
-    Condition, Datum, Element, Errors, Instruction, Label, Opcode, Operand, Position, Program,
-    Register, Section, Span,
+    Condition, Datum, Element, Errors, Instruction, InstructionId, Label, Opcode, Operand,
+    Position, Program, Register, Section, Span,
 };
 
 /// A [`Label`], or its name.
@@ -218,6 +218,33 @@ impl Builder {
         self.program.labels.name_fresh_labels();
         let errors = validate(&mut self.program);
         if errors.is_empty() { Ok(self.program) } else { Err(Errors(errors)) }
+    }
+}
+
+impl Program {
+    /// A copy in which each instruction is replaced by those that `rewrite` adds for it. They keep
+    /// its position.
+    pub(crate) fn with_text(
+        &self,
+        mut rewrite: impl FnMut(&mut Builder, InstructionId),
+    ) -> Result<Self, Errors> {
+        const TEXT: usize = Section::Text as usize;
+        let mut builder = Builder { program: self.clone(), data_section: Section::Data };
+        builder.program.instructions.clear();
+        builder.program.spans[TEXT].clear();
+        builder.program.sections[TEXT].clear();
+        for &index in &self.sections[TEXT] {
+            let start = builder.program.instructions.len() as u32;
+            builder.program.elements[index as usize].items = start..start;
+            builder.program.sections[TEXT].push(index);
+            for id in self.elements[index as usize].items.clone().map(InstructionId) {
+                rewrite(&mut builder, id);
+                let Program { instructions, spans, .. } = &mut builder.program;
+                let span = self.spans[TEXT].get(id.index());
+                span.inspect(|&&span| spans[TEXT].resize(instructions.len(), span));
+            }
+        }
+        builder.finish()
     }
 }
 

@@ -133,9 +133,28 @@ impl Program {
         self.place_of_item(Section::Text, id.index(), None)
     }
 
+    /// The labels of an instruction. It costs a binary search.
+    pub fn labels_at(&self, id: InstructionId) -> impl Iterator<Item = Label> {
+        let indices = &self.sections[Section::Text as usize];
+        let element = |index: &u32| &self.elements[*index as usize];
+        let first = indices.partition_point(|index| element(index).items.start < id.0);
+        let here = indices[first..].iter().map(element);
+        here.take_while(move |element| element.items.start == id.0).map(|element| element.label)
+    }
+
     /// All labels, by index.
     pub(crate) fn labels(&self) -> impl Iterator<Item = Label> + use<> {
         self.labels.iter()
+    }
+
+    /// The labels that are used other than as the target of a jump or call, with repeats.
+    pub(crate) fn taken_labels(&self) -> impl Iterator<Item = Label> {
+        let text = self.instructions.iter().filter(|it| it.target().is_none());
+        let data = self.data.iter().flatten().filter_map(|datum| match datum {
+            Datum::Address(label) => Some(*label),
+            _ => None,
+        });
+        text.flat_map(Instruction::operands).filter_map(|it| it.label()).chain(data)
     }
 
     /// The element that holds an item. It costs a binary search.
