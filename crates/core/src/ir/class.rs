@@ -32,6 +32,8 @@ pub struct Class {
     pub version: Option<u16>,
     /// The class that it names as the host of its nest, whose members share private access.
     pub nest_host: Option<ClassName>,
+    /// If it is the host of a nest, the other members.
+    pub nest_members: Vec<ClassName>,
     /// If it is sealed, the classes that may directly extend or implement it.
     pub permitted_subclasses: Option<Box<[ClassName]>>,
     /// The archive, folder or module in which its package lies, if it was read from one. Classes
@@ -67,6 +69,7 @@ impl Class {
             has_other_versions: false,
             version: None,
             nest_host: None,
+            nest_members: Vec::new(),
             permitted_subclasses: None,
             root: None,
             metadata: LazyMetadata::default(),

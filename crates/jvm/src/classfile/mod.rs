@@ -24,7 +24,7 @@ pub(crate) use self::annotations::{MAX_ANNOTATION_NESTING, skip_annotation};
 use self::bootstrap::BootstrapEntry;
 pub(crate) use self::bytes::ClassBytes;
 pub(crate) use self::code::Code;
-pub(crate) use self::outline::{Attribute, Attributes, Declaration, Outline};
+pub(crate) use self::outline::{Attribute, Attributes, Declaration, Outline, has_file};
 use self::pool::{Entry, RawPool};
 pub(crate) use self::pool::{Pool, tag};
 pub(crate) use self::reader::{Malformed, Reader, Result};
@@ -114,6 +114,9 @@ pub(crate) fn read_class(
             b"SourceFile" => class.source_file = Some(pool.raw.text(content.u16()?)?.into()),
             // The JVM ignores these in a file that is older than they are.
             b"NestHost" if version >= 55 => class.nest_host = Some(pool.class(content.u16()?)?),
+            b"NestMembers" if version >= 55 => {
+                class.nest_members = content.list(|it| pool.class(it.u16()?))?
+            }
             b"PermittedSubclasses" if version >= 61 => {
                 class.permitted_subclasses = Some(content.list(|it| pool.class(it.u16()?))?.into());
             }

@@ -73,11 +73,19 @@ impl<'a> Attributes<'a> {
     }
 }
 
+fn file_of(class: &Class) -> Option<&ClassFile> {
+    class.metadata_source().and_then(|it| (it as &dyn Any).downcast_ref())
+}
+
+/// Whether the class was loaded from a class file.
+pub(crate) fn has_file(class: &Class) -> bool {
+    file_of(class).is_some()
+}
+
 impl<'a> Outline<'a> {
     /// `None` if the class was not loaded from a class file.
     pub(crate) fn of(scene: &'a Scene, class: &'a Class) -> Result<Option<Self>> {
-        let file = class.metadata_source().and_then(|it| (it as &dyn Any).downcast_ref());
-        file.map(|file| Self::read(scene, file)).transpose()
+        file_of(class).map(|file| Self::read(scene, file)).transpose()
     }
 
     pub(super) fn read(scene: &'a Scene, file: &'a ClassFile) -> Result<Self> {

@@ -3,12 +3,14 @@
 use flowthrough_core::ir::{
     Class, ClassName, Constant, Field, Member, Method, Modifiers, Scene, Symbol, Type,
 };
+use smallvec::SmallVec;
 
 use super::annotations::{self, is_metadata};
 use super::assemble::needs_ldc;
 use super::attributes::AttributeTable;
 use super::code::{self, CodeWriter};
 use super::members::{Members, check_name, is_unimplemented};
+use super::nests::Nest;
 use super::notice::{Notice, Obstacle, Result, WriteError};
 use super::output::Output;
 use super::pool::PoolWriter;
@@ -23,6 +25,7 @@ pub(super) struct Input<'a> {
     pub(super) class: &'a Class,
     pub(super) file: Option<&'a Outline<'a>>,
     pub(super) members: &'a Members<'a>,
+    pub(super) nest: &'a Nest,
     /// For each method, unless it has no code.
     pub(super) bodies: &'a [Option<Result<Lowered>>],
 }
@@ -39,7 +42,7 @@ pub(super) struct Layout<'a> {
 impl Layout<'_> {
     /// The class file. `out` is space for all that follows the constant pool.
     pub(super) fn write(&mut self, out: &mut Vec<u8>) -> std::result::Result<Vec<u8>, WriteError> {
-        let Input { scene, class, file, members, bodies } = *self.input;
+        let Input { scene, class, file, members, bodies, .. } = *self.input;
         let in_class = |obstacle: Obstacle| obstacle.into_error(&scene[class.name]);
         out.clear();
         self.write_header(out).map_err(in_class)?;
@@ -269,7 +272,36 @@ impl Layout<'_> {
             table.add(&mut self.pool, "BootstrapMethods", PoolWriter::write_bootstraps);
         }
         let attributes = file.map(|it| it.attributes);
-        self.write_other_attributes(None, attributes, &[b"SourceFile", b"BootstrapMethods"], table)
+        let mut written = SmallVec::<[&[u8]; 5]>::from_slice(&[b"SourceFile", b"BootstrapMethods"]);
+        self.write_relatives(table, &mut written);
+        self.write_other_attributes(None, attributes, &written, table)
+    }
+
+    /// Adds the nest and the permitted subclasses. The model has none from a file that is older
+    /// than these attributes, and there they count as unknown ones.
+    fn write_relatives(
+        &mut self,
+        table: &mut AttributeTable,
+        written: &mut impl Extend<&'static [u8]>,
+    ) {
+        let Input { class, nest, .. } = *self.input;
+        let attributes = [
+            ("NestHost", Feature::Nests, nest.host.as_ref().map(std::slice::from_ref)),
+            ("NestMembers", Feature::Nests, Some(&nest.members[..]).filter(|it| !it.is_empty())),
+            ("PermittedSubclasses", Feature::SealedClasses, class.permitted_subclasses.as_deref()),
+        ];
+        for (name, feature, classes) in attributes {
+            if let Some(classes) = classes {
+                self.pool.require(feature);
+                table.add(&mut self.pool, name, |pool, out| {
+                    if name != "NestHost" {
+                        out.u16(pool.count(classes.len(), "related classes"));
+                    }
+                    classes.iter().for_each(|&it| out.u16(pool.class(it)));
+                });
+            }
+            written.extend((self.version >= feature.version()).then_some(name.as_bytes()));
+        }
     }
 
     /// Adds the metadata of a member or of the class, and the attributes of the input but those

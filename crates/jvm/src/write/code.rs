@@ -41,7 +41,7 @@ pub(super) struct CodeWriter {
 impl CodeWriter {
     /// The whole attribute. After an error, `pool` must be rolled back.
     pub(super) fn write(&mut self, input: &Input, pool: &mut PoolWriter) -> Result<&[u8]> {
-        let &Input { scene, class, method, lowered, .. } = input;
+        let &Input { scene, class, method, lowered, original, has_frames } = input;
         let Lowered { ref listing, max_locals, .. } = *lowered;
         self.losses.clear();
         self.assembly.assemble(scene, listing, pool)?;
@@ -52,6 +52,8 @@ impl CodeWriter {
             method,
             listing,
             max_locals,
+            original,
+            has_frames,
             assembly,
         })?;
         self.call_clone_on_arrays(listing, pool);
@@ -145,7 +147,9 @@ fn carry_over(
             _ if is_unchanged() => table.copy(pool, attribute),
             name @ ("RuntimeVisibleTypeAnnotations" | "RuntimeInvisibleTypeAnnotations") => {
                 match relocation.move_annotations(attribute.content) {
-                    Err(error) => report(format!("its damaged {name} are left out: {error}")),
+                    Err(error) => {
+                        report(format!("its damaged {name} are left out: {}", error.into_parts().1))
+                    }
                     Ok(moved) => {
                         if moved.count > 0 {
                             table.add(pool, name, |_, out| {

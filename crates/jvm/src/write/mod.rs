@@ -13,6 +13,7 @@ mod class;
 mod code;
 mod frames;
 mod members;
+mod nests;
 mod notice;
 mod output;
 mod pool;
@@ -24,13 +25,16 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt;
+use std::sync::OnceLock;
 
-use flowthrough_core::ir::{Body, BodyError, Class, Method, Scene};
+use flowthrough_core::ir::{Body, BodyError, Class, ClassName, Method, Scene};
+use foldhash::HashMap;
 use thread_local::ThreadLocal;
 
 use self::class::Layout;
 use self::code::CodeWriter;
 use self::members::{Members, is_unimplemented};
+use self::nests::Nest;
 use self::notice::Obstacle;
 pub use self::notice::{Notice, NoticeKind, WriteError};
 use self::pool::{PoolTables, PoolWriter};
@@ -59,6 +63,7 @@ use crate::lower::{self, Lowered};
 pub struct ClassWriter<'a> {
     scene: &'a Scene,
     version: Option<u16>,
+    nests: OnceLock<HashMap<ClassName, Nest>>,
     /// Most methods are tiny, and allocating the tables would cost more than writing one.
     workspaces: ThreadLocal<Cell<Option<Box<Workspace>>>>,
 }
@@ -86,12 +91,12 @@ type Edit<'a> = &'a mut dyn FnMut(&Method, &mut Body) -> Result<(), BodyError>;
 impl<'a> ClassWriter<'a> {
     /// A writer of the classes whose names and types `scene` has interned.
     pub fn new(scene: &'a Scene) -> Self {
-        Self { scene, version: None, workspaces: ThreadLocal::new() }
+        Self { scene, version: None, nests: OnceLock::new(), workspaces: ThreadLocal::new() }
     }
 
-    /// Gives this major version, such as 61 for Java 17, to the classes that have no file behind
-    /// them. One that needs a later version is an error. The default is the lowest from 50 (Java 6)
-    /// on that allows the class.
+    /// Gives this major version, such as 61 for Java 17, to each class whose [`Class::version`] is
+    /// not set. A class without a file that needs a later version than it is given is an error.
+    /// The default is the lowest from 50 (Java 6) on that allows the class.
     #[must_use]
     pub fn with_version(self, major: u16) -> Self {
         Self { version: Some(major), ..self }
@@ -136,7 +141,9 @@ impl<'a> ClassWriter<'a> {
                 has_code(method).map_err(|it| it.into_error(scene.display(method.signature)))?;
             bodies.push(has_code.then(|| self.lower(method, &mut edit, &mut workspace.lowering)));
         }
-        let input = class::Input { scene, class, file: file.as_ref(), members, bodies: &bodies };
+        let nest = &self.nest(class);
+        let input =
+            class::Input { scene, class, file: file.as_ref(), members, nest, bodies: &bodies };
         let written = self.lay_out(&input, &mut workspace);
         spare.set(Some(workspace));
         written
@@ -158,6 +165,14 @@ impl<'a> ClassWriter<'a> {
         Ok(lower::lower(self.scene, method, &body, workspace)?)
     }
 
+    fn nest(&self, class: &Class) -> Nest {
+        if !nests::is_open(class) {
+            return Nest { host: class.nest_host, members: class.nest_members.clone() };
+        }
+        let inferred = self.nests.get_or_init(|| nests::infer(self.scene));
+        inferred.get(&class.name).cloned().unwrap_or_default()
+    }
+
     /// Writes the class in the lowest version that it may have.
     fn lay_out(
         &self,
@@ -167,11 +182,9 @@ impl<'a> ClassWriter<'a> {
         let Workspace { pool, code, out, .. } = workspace;
         let name = &self.scene[input.class.name];
         let original = input.file.map(|it| it.major_version);
-        let mut version = original.or(self.version).unwrap_or(version::FRAMES);
-        if original.is_none() && version < version::FIRST {
-            let cause = format!("{version} is no class file version; Java 17 has 61, for one");
-            return Err(Obstacle::invalid(cause).into_error(name));
-        }
+        let chosen = input.class.version.or(self.version.max(original));
+        let mut version = chosen.unwrap_or(version::FRAMES);
+        version::check(version, original).map_err(|it| it.into_error(name))?;
         let mut notices = Vec::new();
         loop {
             let pool = PoolWriter::new(self.scene, input.class, input.file, pool)
@@ -182,7 +195,7 @@ impl<'a> ClassWriter<'a> {
             else {
                 return Ok(WrittenClass { bytes, notices: layout.notices });
             };
-            if original.is_none() && self.version.is_some() {
+            if original.is_none() && chosen.is_some() {
                 return Err(Obstacle::invalid(format!("{feature}, not {version}")).into_error(name));
             }
             let raised = |old| {
@@ -191,7 +204,7 @@ impl<'a> ClassWriter<'a> {
                     format!("{feature}, so it is raised from {old}"),
                 )
             };
-            notices = original.map(|old| raised(old).into_notice(name)).into_iter().collect();
+            notices = chosen.map(|old| raised(old).into_notice(name)).into_iter().collect();
             version = feature.version();
         }
     }

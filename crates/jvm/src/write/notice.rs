@@ -88,6 +88,10 @@ impl Obstacle {
         Self::new(NoticeKind::TooLarge, cause)
     }
 
+    pub(super) fn kind(&self) -> NoticeKind {
+        self.0.0
+    }
+
     pub(super) fn into_notice(self, subject: impl ToString) -> Notice {
         Notice { kind: self.0.0, subject: subject.to_string(), cause: self.0.1 }
     }

@@ -1,10 +1,13 @@
 //! Type annotations on code (JVMS 4.7.20), moved to where their targets now are.
 
+use std::mem::discriminant;
+
 use super::assemble::Assembly;
 use super::output::Output;
 use super::variables::Variables;
-use crate::baf::Listing;
-use crate::classfile::{Code, Pool, Reader, Result, skip_annotation};
+use crate::baf::{Decoder, Instruction, Listing};
+use crate::classfile::{Code, Pool, Reader, skip_annotation};
+use crate::fault::Result;
 
 /// How the input's code became the new code.
 pub(super) struct Relocation<'a> {
@@ -29,10 +32,12 @@ impl Relocation<'_> {
         let origins = self.listing.origins.iter().enumerate();
         let mut by_origin: Vec<_> = origins.map(|(index, origin)| (origin.offset, index)).collect();
         by_origin.sort_unstable();
+        let mut places = Places { original: Listing::default(), by_origin };
+        Decoder::default().decode(self.pool, self.original, &mut places.original)?;
         let mut moved = Moved::default();
         for _ in 0..content.u16()? {
             let start = moved.bytes.len();
-            let is_found = self.move_target(&mut content, &by_origin, &mut moved.bytes)?;
+            let is_found = self.move_target(&mut content, &places, &mut moved.bytes)?;
             let rest = content.rest();
             let path_length = content.u8()?;
             content.bytes(2 * usize::from(path_length))?;
@@ -52,7 +57,7 @@ impl Relocation<'_> {
     fn move_target(
         &self,
         content: &mut Reader<'_>,
-        by_origin: &[(u16, usize)],
+        places: &Places,
         out: &mut Vec<u8>,
     ) -> Result<bool> {
         let kind = content.u8()?;
@@ -67,8 +72,12 @@ impl Relocation<'_> {
                 return Ok(count.is_some());
             }
             0x42 => self.catch_row(content.u16()?)?,
-            0x43..=0x4b => self.instruction(content.u16()?, by_origin),
-            _ => return Err(content.error(format!("no type annotation on code has kind {kind}"))),
+            0x43..=0x4b => self.instruction(content.u16()?, places),
+            _ => {
+                return Err(content
+                    .error(format!("no type annotation on code has kind {kind}"))
+                    .into());
+            }
         };
         out.u16(place.unwrap_or(0));
         if kind >= 0x47 {
@@ -98,12 +107,37 @@ impl Relocation<'_> {
             .map(|(_, row)| row as u16))
     }
 
-    /// The offset of the instruction that the one at `offset` has become.
-    fn instruction(&self, offset: u16, by_origin: &[(u16, usize)]) -> Option<u16> {
-        let opcode = *self.original.bytecode.get(usize::from(offset))?;
-        let candidates = by_origin[by_origin.partition_point(|it| it.0 < offset)..].iter();
-        let mut offsets =
-            candidates.take_while(|it| it.0 == offset).map(|it| self.assembly.offset(it.1));
-        offsets.find(|&it| self.assembly.bytes[usize::from(it)] == opcode)
+    /// The offset of the instruction that the one at `offset` has become. Compilers also annotate
+    /// the loads that start an expression. Those make no statement, and stand for the next that does.
+    fn instruction(&self, offset: u16, places: &Places) -> Option<u16> {
+        use Instruction::{Dup, Load, Pop, Push, Store, Swap};
+        let old = &places.original;
+        let first = old.origins.binary_search_by_key(&offset, |it| it.offset).ok()?;
+        for (index, instruction) in old.instructions.iter().enumerate().skip(first) {
+            let mut made = places.made_of(old.origins[index].offset);
+            let is_alike = |&it: &usize| {
+                discriminant(&self.listing.instructions[it]) == discriminant(instruction)
+            };
+            let is_plain =
+                matches!(instruction, Load(..) | Store(..) | Push(_) | Dup { .. } | Pop(_) | Swap);
+            let found = if index == first && !is_plain { made.find(is_alike) } else { made.next() };
+            if found.is_some() || !is_plain {
+                return found.map(|it| self.assembly.offset(it));
+            }
+        }
+        None
+    }
+}
+
+/// The instructions of the input, and the new ones by the offset that each came from.
+struct Places {
+    original: Listing,
+    by_origin: Vec<(u16, usize)>,
+}
+
+impl Places {
+    fn made_of(&self, offset: u16) -> impl Iterator<Item = usize> {
+        let rest = &self.by_origin[self.by_origin.partition_point(|it| it.0 < offset)..];
+        rest.iter().take_while(move |it| it.0 == offset).map(|it| it.1)
     }
 }

@@ -1,12 +1,32 @@
 //! Subtyping as the verifier sees it, as far as the classes at hand prove it.
 
 use flowthrough_core::ir::{Class, ClassName, Scene, Type};
+use foldhash::HashMap;
+use indexmap::IndexSet;
+
+/// For some classes, the classes that they are known to be assignable to without the hierarchy.
+#[derive(Default)]
+pub(super) struct Facts(HashMap<ClassName, Vec<ClassName>>);
+
+impl Facts {
+    pub(super) fn add(&mut self, ty: Type, target: Type) {
+        let (ty, target, _) = without_common_dimensions(ty, target);
+        if let Some((class, target)) = ty.as_class().zip(target.as_class()).filter(|(a, b)| a != b)
+        {
+            let targets = self.0.entry(class).or_default();
+            if !targets.contains(&target) {
+                targets.push(target);
+            }
+        }
+    }
+}
 
 /// The scene's hierarchy, with the class that is being written in place of its namesake.
 #[derive(Clone, Copy)]
 pub(super) struct Hierarchy<'a> {
     pub(super) scene: &'a Scene,
     pub(super) class: &'a Class,
+    pub(super) facts: Option<&'a Facts>,
 }
 
 impl<'a> Hierarchy<'a> {
@@ -45,9 +65,41 @@ impl<'a> Hierarchy<'a> {
                         .scene
                         .supertypes(class)
                         .any(|it| self.class(it).interfaces.contains(&ancestor))
+                    || self.facts.is_some() && self.above(class).contains(&ancestor)
             }
             _ => ty == target,
         }
+    }
+
+    /// Whether the verifier is known to refuse a value of type `ty` for one of type `target`.
+    pub(super) fn is_refused(self, ty: Type, target: Type) -> bool {
+        let (ty, target, _) = without_common_dimensions(ty, target);
+        let Some(ancestor) = target.as_class().filter(|_| ty.is_reference()) else {
+            return ty != target;
+        };
+        if ty == target || ancestor == ClassName::OBJECT {
+            return false;
+        }
+        let declared = self.class(ancestor);
+        let is_known_class =
+            !declared.is_interface() && (!declared.is_phantom() || declared.superclass.is_some());
+        let ends_search = |it: &ClassName| [ancestor, ClassName::OBJECT].contains(it);
+        is_known_class
+            && ty
+                .as_class()
+                .is_none_or(|it| self.superclasses(it).find(ends_search) == Some(ClassName::OBJECT))
+    }
+
+    /// `class` and those that its superclasses and the facts make it assignable to.
+    pub(super) fn above(self, class: ClassName) -> IndexSet<ClassName> {
+        let mut found = IndexSet::from([class, ClassName::OBJECT]);
+        let mut next = 0;
+        while let Some(&class) = found.get_index(next) {
+            found.extend(self.class(class).superclass);
+            found.extend(self.facts.and_then(|it| it.0.get(&class)).into_iter().flatten());
+            next += 1;
+        }
+        found
     }
 
     /// The least common supertype of two reference types, or a missing class that hides it.

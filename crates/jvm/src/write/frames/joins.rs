@@ -4,15 +4,16 @@
 //! need. In code that verifies at all, each object suits each use. So the most specific of the
 //! needs is such a type, whichever classes are missing, and checking it loads no class that the
 //! uses would not. Only where a missing class hides which need is the most specific does it take
-//! the least common supertype of the objects.
+//! the least common supertype of the objects, or else a type that the input's frames vouch for.
 
 use flowthrough_core::ir::{
     ClassName, Member, MethodSignature, Modifiers, Resolution, Scene, Type,
 };
+use indexmap::IndexSet;
 use smallvec::SmallVec;
 
 use super::hierarchy::{Hierarchy, element, nested};
-use super::machine::objects;
+use super::machine::{misuse, objects};
 use super::value::Value;
 use crate::write::notice::{NoticeKind, Obstacle, Result};
 
@@ -68,9 +69,9 @@ impl Joins {
             }
         }
         solver.settle()?;
+        solver.check()?;
         for node in &solver.nodes {
-            let ty = node.needs.first().copied().unwrap_or(Type::OBJECT);
-            cells[node.cell as usize] = Value::Object(ty);
+            cells[node.cell as usize] = Value::Object(node.ty());
         }
         Ok(())
     }
@@ -90,6 +91,20 @@ struct Node<'a> {
     needs: SmallVec<[Type; 2]>,
     /// Whether its one need is known to be assignable to any other that may come.
     is_settled: bool,
+}
+
+impl Node<'_> {
+    fn ty(&self) -> Type {
+        self.needs.first().copied().unwrap_or(Type::OBJECT)
+    }
+
+    /// The types of the objects that flow straight in.
+    fn objects(&self) -> impl Iterator<Item = Type> {
+        self.inflows.iter().filter_map(|&(_, value)| match value {
+            Value::Object(ty) => Some(ty),
+            _ => None,
+        })
+    }
 }
 
 /// The least common supertype of some objects, or a missing class that hides it.
@@ -157,41 +172,68 @@ impl<'a> Solver<'a> {
     fn settle(&mut self) -> Result<()> {
         while let Some(index) = self.undecided.pop() {
             if self.nodes[index].needs.len() > 1 {
-                let ty =
-                    self.bound(index).or_else(|missing| self.need_that_flows_in(index, missing))?;
+                let (ty, is_settled) = self.choose(index)?;
                 self.nodes[index].needs.clear();
                 self.require(index, ty);
-                self.nodes[index].is_settled = true;
+                self.nodes[index].is_settled = is_settled;
             }
         }
         Ok(())
     }
 
-    /// A need that is also the type of an object that flows in, and so suits the other needs.
-    fn need_that_flows_in(&self, index: usize, missing: ClassName) -> Result<Type> {
-        let needs = &self.nodes[index].needs;
-        let mut seen = foldhash::HashSet::default();
-        let mut pending = vec![index];
-        while let Some(node) = pending.pop() {
-            for &(_, value) in self.nodes[node].inflows {
-                match value {
-                    Value::Object(ty) if needs.contains(&ty) => return Ok(ty),
-                    Value::Joined { cell, depth: 0 } if seen.insert(cell) => {
-                        pending.extend(self.node(cell));
-                    }
-                    _ => {}
-                }
+    /// A type between a node's objects and its needs, and whether it also suits any further need.
+    fn choose(&mut self, index: usize) -> Result<(Type, bool)> {
+        let missing = match self.bound(index) {
+            Ok(bound) => return Ok((bound, true)),
+            Err(missing) => &self.hierarchy.scene[missing],
+        };
+        let (hierarchy, needs, objects) =
+            (self.hierarchy, &self.nodes[index].needs, self.all_objects(index));
+        // A need that is also the type of an object suits the other needs, as that object does.
+        if let Some(&ty) = needs.iter().find(|&it| objects.contains(it)) {
+            return Ok((ty, true));
+        }
+        let lies_between = |&ty: &Type| {
+            needs.iter().all(|&need| hierarchy.is_assignable(ty, need))
+                && objects.iter().all(|&object| hierarchy.is_assignable(object, ty))
+        };
+        let dimensions = needs[0].dimensions();
+        let first = objects.first().and_then(|&it| element(it, dimensions).as_class());
+        let candidates = first.into_iter().flat_map(|it| hierarchy.above(it));
+        let found = candidates.map(|it| nested(it.into(), dimensions)).find(lies_between);
+        found.map(|ty| (ty, false)).ok_or_else(|| {
+            let cause = format!("a stack map frame needs the class {missing}, which is missing");
+            Obstacle::new(NoticeKind::MissingClass, cause)
+        })
+    }
+
+    /// The types of the objects that flow into a node, through any others.
+    fn all_objects(&self, index: usize) -> IndexSet<Type> {
+        let (mut objects, mut reached) = (IndexSet::new(), IndexSet::from([(index, 0)]));
+        let mut next = 0;
+        while let Some(&(node, depth)) = reached.get_index(next) {
+            objects.extend(self.nodes[node].objects().map(|it| element(it, depth)));
+            reached
+                .extend(self.predecessors(node).map(|(it, more)| (it, depth.saturating_add(more))));
+            next += 1;
+        }
+        objects
+    }
+
+    /// Refuses an object that does not suit a use.
+    fn check(&self) -> Result<()> {
+        for node in &self.nodes {
+            if let Some(ty) = node.objects().find(|&it| self.hierarchy.is_refused(it, node.ty())) {
+                return Err(Obstacle::invalid(misuse(self.hierarchy.scene, ty, node.ty())));
             }
         }
-        let missing = &self.hierarchy.scene[missing];
-        let cause = format!("a stack map frame needs the class {missing}, which is missing");
-        Err(Obstacle::new(NoticeKind::MissingClass, cause))
+        Ok(())
     }
 
     /// A protected member of a superclass in another package may be used only on an object of the
     /// current class (JVMS 4.10.1.8), and `clone` also on an array.
     fn receiver_type(&mut self, node: usize, depth: u8, member: Member) -> Type {
-        let Hierarchy { scene, class: current } = self.hierarchy;
+        let Hierarchy { scene, class: current, .. } = self.hierarchy;
         let may_be_protected =
             |it: Option<Modifiers>| it.is_none_or(|it| it.contains(Modifiers::PROTECTED));
         let (class, may_be_protected) = match member {
@@ -243,10 +285,7 @@ impl<'a> Solver<'a> {
         let mut pending = Vec::new();
         for (index, node) in self.nodes.iter().enumerate() {
             self.predecessors(index).for_each(|(it, depth)| successors[it].push((index, depth)));
-            pending.extend(node.inflows.iter().filter_map(|&(_, value)| match value {
-                Value::Object(ty) => Some((index, Ok(ty))),
-                _ => None,
-            }));
+            pending.extend(node.objects().map(|ty| (index, Ok(ty))));
         }
         self.bounds.resize(self.nodes.len(), None);
         while let Some((index, inflow)) = pending.pop() {

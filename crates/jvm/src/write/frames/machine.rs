@@ -1,14 +1,15 @@
 //! What each instruction does to the types of the slots and the stack (JVMS 4.10.1.9).
 //!
-//! It refuses operands of the wrong kind, and objects that are used before their constructor has
-//! run. Whether one class is a subtype of another is left to the validator.
+//! It refuses operands of the wrong kind or of a class that is known not to fit, and objects that
+//! are used before their constructor has run.
 
-use flowthrough_core::ir::{InvokeKind, Member, MethodSignature, Symbol, Type};
+use flowthrough_core::ir::{InvokeKind, Member, MethodSignature, Scene, Symbol, Type};
 
 use super::Input;
+use super::hierarchy::Facts;
 use super::joins::{Joins, Need};
 use super::value::Value;
-use crate::baf::{Instruction, words};
+use crate::baf::{Instruction, kind_of, words};
 use crate::fault::{Fault, Result};
 
 /// The types before an instruction.
@@ -21,6 +22,8 @@ pub(super) struct State {
     pub(super) max_stack: usize,
     /// The calls of `clone` through `Object`, each with its receiver.
     pub(super) clones: Vec<(usize, Value)>,
+    /// If present, the code is trusted, and each use of an object is noted here.
+    pub(super) facts: Option<Facts>,
 }
 
 pub(super) struct Machine<'a> {
@@ -92,14 +95,16 @@ impl Machine<'_> {
             }
             New(_) => self.state.stack.push(Value::Uninitialized(index as u32)),
             ArrayRead(element) if element.is_reference() => self.read_element()?,
-            ArrayWrite(element) if element.is_reference() => {
-                for ty in [Type::OBJECT, Type::INT, objects()] {
-                    self.pop_as(ty)?;
-                }
+            ArrayRead(element) => {
+                self.pop_element(element)?;
+                self.state.push(element);
+            }
+            ArrayWrite(element) => {
+                self.pop_as(kind_of(element))?;
+                self.pop_element(element)?;
             }
             ArrayLength => {
-                // Arrays of different types have a common array type only if they hold objects.
-                self.pop_as(objects())?;
+                self.pop_array(|_| true, objects())?;
                 self.state.push(Type::INT);
             }
             FieldGet(field) => {
@@ -199,6 +204,7 @@ impl Machine<'_> {
     fn pop_for(&mut self, ty: Type, need: Need) -> Result<Value> {
         match self.pop(ty)? {
             value if value.is_uninitialized() => Err(self.mismatch(value, ty)),
+            Value::Object(found) if found != ty && ty != Type::OBJECT => self.check(found, ty),
             value => {
                 self.joins.add_use(value, need);
                 Ok(value)
@@ -206,9 +212,33 @@ impl Machine<'_> {
         }
     }
 
-    fn read_element(&mut self) -> Result<()> {
+    fn check(&mut self, found: Type, needed: Type) -> Result<Value> {
+        if let Some(facts) = &mut self.state.facts {
+            facts.add(found, needed);
+        } else if self.input.hierarchy().is_refused(found, needed) {
+            return Err(Fault::new(misuse(self.input.scene, found, needed)));
+        }
+        Ok(Value::Object(found))
+    }
+
+    /// Pops an array whose elements are accepted, or else what suits the type `array`. Arrays of
+    /// different types have a common array type only if they hold objects.
+    fn pop_array(&mut self, accepts: impl Fn(Type) -> bool, array: Type) -> Result<Value> {
+        let is_accepted =
+            |it: &mut Value| matches!(*it, Value::Object(ty) if ty.element().is_some_and(&accepts));
+        self.state.stack.pop_if(is_accepted).map_or_else(|| self.pop_as(array), Ok)
+    }
+
+    /// Pops an index and an array, for the instructions on elements of this type.
+    fn pop_element(&mut self, element: Type) -> Result<Value> {
         self.pop(Type::INT)?;
-        let element = match self.pop_as(objects())? {
+        let is_byte = |ty: Type| matches!(ty, Type::BYTE | Type::BOOLEAN);
+        let array = element.array().filter(|_| element.is_primitive()).unwrap_or(objects());
+        self.pop_array(|it| is_byte(it) && is_byte(element), array)
+    }
+
+    fn read_element(&mut self) -> Result<()> {
+        let element = match self.pop_element(Type::OBJECT)? {
             Value::Joined { cell, depth } => {
                 depth.checked_add(1).map(|depth| Value::Joined { cell, depth })
             }
@@ -278,4 +308,9 @@ impl Machine<'_> {
 #[inline]
 pub(super) fn objects() -> Type {
     Type::OBJECT.array().expect("it has one dimension")
+}
+
+#[cold]
+pub(super) fn misuse(scene: &Scene, found: Type, needed: Type) -> String {
+    format!("a value of type {} is used as a {}", scene.display(found), scene.display(needed))
 }

@@ -4,10 +4,11 @@
 //! 2. [`machine`] runs each instruction on types, and this module merges those into the frames
 //!    until nothing changes. That asks nothing of the hierarchy: a dead slot is `Top`, and a cell
 //!    in which different classes meet is only marked as joined.
-//! 3. [`joins`] chooses the types of the joined cells.
+//! 3. [`joins`] chooses the types of the joined cells, if need be with [`evidence`] from the input.
 //! 4. [`table`] writes each frame as its difference from the one before.
 
 mod blocks;
+mod evidence;
 mod hierarchy;
 mod joins;
 mod machine;
@@ -26,8 +27,9 @@ use self::joins::{Joins, Need};
 use self::machine::{Machine, State};
 use self::value::Value;
 use super::assemble::Assembly;
-use super::notice::{Obstacle, Result};
+use super::notice::{NoticeKind, Obstacle, Result};
 use crate::baf::{Instruction, Listing};
+use crate::classfile::{Code, Pool};
 
 /// The most cells that the frames of one method may hold, and that may be merged into them.
 const MAX_CELLS: usize = 1 << 25;
@@ -41,6 +43,16 @@ pub(super) struct Input<'a> {
     pub(super) listing: &'a Listing,
     pub(super) max_locals: u16,
     pub(super) assembly: &'a Assembly,
+    /// Its code in the input, with the pool that goes with it.
+    pub(super) original: Option<(&'a Pool<'a>, &'a Code<'a>)>,
+    /// Whether the frames will be written. The JVM infers those of an old class by itself.
+    pub(super) has_frames: bool,
+}
+
+impl Input<'_> {
+    fn hierarchy(&self) -> Hierarchy<'_> {
+        Hierarchy { scene: self.scene, class: self.class, facts: None }
+    }
 }
 
 /// The types at the start of a block, as ranges of cells. Any further slots are `Top`.
@@ -90,7 +102,18 @@ impl Frames {
         if let Some((block, _)) = blocks.find(|(block, frame)| block.has_frame && frame.is_none()) {
             return Err(fault(input, block.instructions.start, "the code is unreachable"));
         }
-        self.joins.resolve(Hierarchy { scene: input.scene, class: input.class }, &mut self.cells)
+        self.resolve_joins(input)
+    }
+
+    fn resolve_joins(&mut self, input: &Input) -> Result<()> {
+        match (self.joins.resolve(input.hierarchy(), &mut self.cells), input.original) {
+            (Err(it), _) if it.kind() == NoticeKind::MissingClass && !input.has_frames => Ok(()),
+            (Err(it), Some((pool, code))) if it.kind() == NoticeKind::MissingClass => {
+                let facts = Some(&evidence::collect(input, pool, code));
+                self.joins.resolve(Hierarchy { facts, ..input.hierarchy() }, &mut self.cells)
+            }
+            (outcome, _) => outcome,
+        }
     }
 
     /// The most words on the stack.
