@@ -12,7 +12,7 @@ pub fn check(court: &Court) -> Result<()> {
     println!("| Job | Subject | Mode | Differences |\n|---|---|---|--:|");
     expect("cases", &["comparisons"], |it| cases::check(court, it, &[]))?;
     expect("verify", &["frames"], |it| verify::check(court, it, &corpora, &[]))?;
-    expect("javac", &["shifts"], |it| javac::check(court, it))?;
+    expect("javac", &["comparisons"], |it| javac::check(court, it))?;
     expect("suite", &["comparisons"], |it| suite::check(court, it, "ArrayUtils", true))?;
     expect("base", &["comparisons"], |it| base::check(court, it, &["Lambdas".into()]))?;
     let faults = ["frames", "nan", "shifts", "handlers"];

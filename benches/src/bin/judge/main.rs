@@ -29,9 +29,9 @@ use crate::rewrite::Mode;
 struct Arguments {
     #[command(subcommand)]
     job: Job,
-    /// A value of `--passes`, `assert-facts`, `PASSES+assert-facts` or `spoil:FAULT`; may be repeated.
+    /// A value of `--passes`, `assert-facts`, `PASSES+assert-facts` or `spoil:FAULT`; may be repeated
+    /// [default: none, ssa, optimize and assert-facts; for `verify`, also optimize-size].
     #[arg(short, long = "mode", global = true)]
-    #[arg(default_values = ["none", "ssa", "optimize", "assert-facts"])]
     modes: Vec<Mode>,
     /// The program to judge [default: a release build of this workspace].
     #[arg(long, global = true)]
@@ -86,7 +86,12 @@ enum Job {
 }
 
 fn main() -> Result<()> {
-    let Arguments { job, modes, binary, jdk } = Arguments::parse();
+    let Arguments { job, mut modes, binary, jdk } = Arguments::parse();
+    if modes.is_empty() {
+        let for_size = matches!(job, Job::Verify { .. }).then_some("optimize-size");
+        let names = ["none", "ssa", "optimize", "assert-facts"].into_iter().chain(for_size);
+        modes = names.flat_map(str::parse).collect();
+    }
     let binary = binary.map_or_else(|| release_build("flowthrough-cli", "flowthrough"), Ok)?;
     let scratch = tempfile::Builder::new().prefix("judge-").tempdir()?;
     let court = Court { java: Java::new(jdk)?, binary, folder: scratch.path().into() };

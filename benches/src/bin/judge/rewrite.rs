@@ -85,7 +85,12 @@ pub fn rewrite(
         }
         Mode::Passes(passes) | Mode::AssertFacts(passes) => {
             let mut command = Command::new(&court.binary);
-            command.arg("rewrite").arg(input).args(["--passes", passes, "--summary"]);
+            command.arg("rewrite").arg(input).args([
+                "--passes",
+                passes,
+                "--summary",
+                "--keep-going",
+            ]);
             command
         }
     };

@@ -17,7 +17,8 @@ const JARS: [&str; 7] =
     ["commons-lang3", "guava", "kotlin-stdlib", "scala-library", "groovy", "clojure", "junit"];
 
 /// The most code that these passes may write, in percent of the input's.
-const SIZE_LIMITS: [(&str, usize); 2] = [("none", 103), ("optimize", 100)];
+/// `optimize-size` is `optimize` without inlining.
+const SIZE_LIMITS: [(&str, usize); 2] = [("none", 103), ("optimize-size", 100)];
 
 enum Corpus {
     Path { input: PathBuf, libraries: Vec<PathBuf> },

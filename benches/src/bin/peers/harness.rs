@@ -44,6 +44,19 @@ impl<'h> Corpus<'h> {
         command
     }
 
+    /// Soot's own command line on the corpus, with the JVM options that suit a whole process.
+    pub fn soot_main(&self) -> Result<Command> {
+        let mut command = Command::new("java");
+        command.args(["-XX:+UseParallelGC", "-XX:TieredStopAtLevel=1", "-cp"]);
+        command
+            .arg(self.harness.target.join("soot/harness.jar"))
+            .arg("flowthrough.peers.soot.StockMain");
+        command.args(["-pp", "-allow-phantom-refs", "-p", "jb", "model-lambdametafactory:false"]);
+        command.arg("-cp").arg(std::env::join_paths([&self.input, &self.library])?);
+        command.arg("-process-dir").arg(&self.input);
+        Ok(command)
+    }
+
     /// The folder with Soot's `jimple/` and `facts.jsonl`, which is written on first use.
     pub fn export(&self) -> Result<PathBuf> {
         self.cached("export", |out| {

@@ -10,6 +10,7 @@ mod front_end;
 mod harness;
 mod nullness;
 mod process;
+mod rewrite;
 mod ssa;
 mod table;
 mod tally;
@@ -51,6 +52,8 @@ enum Job {
     Time,
     /// Time whole processes, from class files to results, beside Soot's.
     Process,
+    /// Time whole processes, from a jar to a rewritten jar, beside Soot's.
+    Rewrite,
 }
 
 fn main() -> Result<()> {
@@ -67,6 +70,7 @@ fn main() -> Result<()> {
             Job::Effects => effects::check(&corpus),
             Job::Time => warm::compare(&corpus),
             Job::Process => process::compare(&corpus),
+            Job::Rewrite => rewrite::compare(&corpus),
         }?;
     }
     Ok(())

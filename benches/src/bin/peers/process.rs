@@ -11,13 +11,13 @@ use crate::harness::Corpus;
 use crate::table;
 
 /// What a process took.
-struct Cost {
-    wall_milliseconds: f64,
-    cpu_milliseconds: f64,
-    peak_mebibytes: f64,
+pub struct Cost {
+    pub wall_milliseconds: f64,
+    pub cpu_milliseconds: f64,
+    pub peak_mebibytes: f64,
 }
 
-fn measure(command: &mut Command) -> Result<Cost> {
+pub fn measure(command: &mut Command) -> Result<Cost> {
     let start = Instant::now();
     let ended = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
     ensure!(ended.status.success(), "{command:?} failed");
@@ -29,7 +29,7 @@ fn measure(command: &mut Command) -> Result<Cost> {
 }
 
 /// The run with the median wall time, of five.
-fn typical(command: &mut Command) -> Result<Cost> {
+pub fn typical(command: &mut Command) -> Result<Cost> {
     let mut runs = (0..5).map(|_| measure(command)).collect::<Result<Vec<_>>>()?;
     runs.sort_by(|a, b| a.wall_milliseconds.total_cmp(&b.wall_milliseconds));
     Ok(runs.swap_remove(2))

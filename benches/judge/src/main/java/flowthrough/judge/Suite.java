@@ -34,7 +34,7 @@ public final class Suite implements TestExecutionListener {
                 .toList();
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request()
                 .selectors(classes.stream().map(DiscoverySelectors::selectClass).toList())
-                // The default order is that of reflection, where names have the same hash code.
+                // By default, the order depends on reflection.
                 .configurationParameter(
                         "junit.jupiter.testmethod.order.default", "org.junit.jupiter.api.MethodOrderer$MethodName");
         try (PrintWriter results = new PrintWriter(Files.newBufferedWriter(Path.of(args[2])))) {
