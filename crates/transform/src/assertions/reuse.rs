@@ -60,7 +60,7 @@ impl<'a> Reuse<'a> {
                     let shadow =
                         Shadow { ty, value: probes.local(ty), state: probes.local(Type::INT) };
                     probes.at_entry(|code| {
-                        code.assign(shadow.value, zero(ty));
+                        code.assign(shadow.value, Constant::zero(ty));
                         code.assign(shadow.state, UNCOMPUTED);
                     });
                     shadow
@@ -168,16 +168,6 @@ impl<'a> Reuse<'a> {
 fn disturb(code: &mut Code<'_>, shadow: Shadow) {
     let is_undisturbed = Condition::new(shadow.state, Comparison::Eq, UNDISTURBED);
     code.when(is_undisturbed, |code| code.assign(shadow.state, MUST_MATCH));
-}
-
-fn zero(ty: Type) -> Constant {
-    match ty {
-        Type::INT => Constant::Int(0),
-        Type::LONG => Constant::Long(0),
-        Type::FLOAT => Constant::Float(0.0.into()),
-        Type::DOUBLE => Constant::Double(0.0.into()),
-        _ => Constant::Null,
-    }
 }
 
 /// The liveness of shadows: the expressions that a check may compare before they are next computed.
