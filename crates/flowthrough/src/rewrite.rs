@@ -1,5 +1,7 @@
 //! From a scene, through passes, to a jar or folder.
 
+mod checks;
+
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -7,6 +9,7 @@ use rayon::prelude::*;
 
 use crate::ir::{Body, BodyError, Class, Method, MethodSignature, Scene};
 use crate::jvm::{ClassWriter, Package, PackageError, PackagedClass};
+use crate::transform::assertions::{Assertions, ClaimCounts};
 use crate::transform::{Pass, Pipeline};
 
 type Filter<'s> = Box<dyn Fn(MethodSignature) -> bool + Sync + 's>;
@@ -29,6 +32,7 @@ type Progress<'s> = Box<dyn Fn(usize, usize) + Sync + 's>;
 pub struct Rewriter<'s> {
     scene: &'s Scene,
     pipeline: Pipeline,
+    assertions: Option<Assertions>,
     filter: Option<Filter<'s>>,
     progress: Option<Progress<'s>>,
     keeps_going: bool,
@@ -46,6 +50,8 @@ pub struct Report {
     pub units: usize,
     /// The number of methods that kept their original code. Each has a notice or a failure.
     pub kept: usize,
+    /// The run-time checks that are in the output.
+    pub claims: ClaimCounts,
     /// Where the output is not quite what was asked for, and yet right.
     pub notices: Vec<String>,
     /// The classes and methods that could not be read, transformed or written.
@@ -67,12 +73,25 @@ pub enum RewriteError {
 impl<'s> Rewriter<'s> {
     /// Without passes, it writes each body from its Jimple as it is.
     pub fn new(scene: &'s Scene) -> Self {
-        Self { scene, pipeline: Pipeline::new(), filter: None, progress: None, keeps_going: false }
+        Self {
+            scene,
+            pipeline: Pipeline::new(),
+            assertions: None,
+            filter: None,
+            progress: None,
+            keeps_going: false,
+        }
     }
 
     /// Adds a pass, or a whole [`Pipeline`], after any others.
     pub fn pass(self, pass: impl Pass + 'static) -> Self {
         Self { pipeline: self.pipeline.then(pass), ..self }
+    }
+
+    /// Inserts run-time checks of what these analyses claim, after all passes. A method that would
+    /// get too large has fewer, with a notice.
+    pub fn asserting(self, assertions: Assertions) -> Self {
+        Self { assertions: Some(assertions), ..self }
     }
 
     /// Runs the passes on these methods alone. The others are written from their Jimple as it is.
@@ -135,7 +154,10 @@ impl<'s> Rewriter<'s> {
         class: &Class,
         report: &mut Report,
     ) -> Option<Vec<u8>> {
-        let written = writer.write_with(class, |method, body| self.transform(method, body, report));
+        let written = match &self.assertions {
+            Some(assertions) => checks::write_class(self, assertions, writer, class, report),
+            None => writer.write_with(class, |method, body| self.transform(method, body, report)),
+        };
         let written = written.map_err(|error| report.failures.push(error.to_string())).ok()?;
         report.classes += 1;
         for notice in written.notices {
@@ -172,6 +194,7 @@ impl Report {
         self.methods += other.methods;
         self.units += other.units;
         self.kept += other.kept;
+        self.claims += other.claims;
         self.notices.extend(other.notices);
         self.failures.extend(other.failures);
     }

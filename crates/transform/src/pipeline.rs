@@ -36,10 +36,15 @@ impl Pipeline {
         Self::new().then(passes::IntoSsa).then(passes::OutOfSsa)
     }
 
-    /// The standard optimisations: all the scalar [`passes`], repeated. In a JVM body it makes no
-    /// edit that would cost bytes.
+    /// The standard optimisations: devirtualisation, inlining, and then all the scalar [`passes`],
+    /// repeated. In a JVM body those make no edit that would cost bytes.
     pub fn optimize() -> Self {
-        Self::new().then(passes::Optimize)
+        Self::new().then(passes::Devirtualize).then(passes::Inline).then(passes::Optimize)
+    }
+
+    /// As [`optimize`](Self::optimize), but without inlining.
+    pub fn optimize_size() -> Self {
+        Self::new().then(passes::Devirtualize).then(passes::Optimize)
     }
 
     /// Adds a pass at the end.

@@ -10,6 +10,7 @@ use flowthrough::Loaded;
 use flowthrough::ir::MethodSignature;
 use flowthrough::rewrite::{Report, RewriteError, Rewriter};
 use flowthrough::transform::Pipeline;
+use flowthrough::transform::assertions::{Assertions, ClaimCounts, ClaimKind, Counter};
 
 use crate::arguments::Common;
 use crate::output::diagnose;
@@ -30,6 +31,15 @@ pub(crate) struct Rewrite {
     #[arg(long, value_name = "PASS,...", default_value = "none")]
     passes: Pipeline,
 
+    /// After the passes, insert run-time checks of what the analyses claim. A false claim halts the
+    /// JVM with status 86
+    #[arg(long)]
+    assert_facts: bool,
+
+    /// Add a class that counts the checks that run, and prints the numbers when the JVM exits
+    #[arg(long, requires = "assert_facts")]
+    count_checks: bool,
+
     /// Write the output even if a class or method fails, with the original in its place
     #[arg(long)]
     keep_going: bool,
@@ -46,13 +56,22 @@ fn after_help() -> String {
     help + "
 Examples:
   flowthrough rewrite app.jar --out fast.jar --passes optimize
+  flowthrough rewrite app.jar --out checked.jar --assert-facts
   flowthrough rewrite Main.jimple --out classes"
 }
 
 impl Rewrite {
     /// Returns whether everything succeeded.
     pub(crate) fn run(&self) -> io::Result<bool> {
-        let loaded = ManuallyDrop::new(load(&self.common));
+        let mut loaded = ManuallyDrop::new(load(&self.common));
+        let counter =
+            match self.count_checks.then(|| Counter::add_to(&mut loaded.scene)).transpose() {
+                Ok(counter) => counter,
+                Err(error) => {
+                    diagnose("error", error);
+                    return Ok(self.give_up());
+                }
+            };
         let Loaded { scene, errors, .. } = &*loaded;
         errors.iter().for_each(|error| diagnose("error", error));
         let selection = Selection { classes: &self.common.classes, methods: &self.common.methods };
@@ -69,7 +88,12 @@ impl Rewrite {
         }
 
         let progress = Mutex::new(Progress::new(0, false));
-        let written = Rewriter::new(scene)
+        let mut rewriter = Rewriter::new(scene);
+        if self.assert_facts {
+            rewriter = rewriter
+                .asserting(counter.into_iter().fold(Assertions::stock(), Assertions::counting));
+        }
+        let written = rewriter
             .pass(self.passes.clone())
             .only(is_chosen)
             .keep_going(self.keep_going)
@@ -79,6 +103,9 @@ impl Rewrite {
         match written {
             Ok(report) => {
                 self.print(&report)?;
+                if self.assert_facts && !self.common.summary {
+                    diagnose("notice", format_args!("claims to be checked: {}", report.claims));
+                }
                 report_missing_classes(scene);
                 Ok(report.failures.is_empty())
             }
@@ -91,17 +118,18 @@ impl Rewrite {
     }
 
     fn print(&self, report: &Report) -> io::Result<()> {
-        let Report { classes, methods, units, kept, notices, failures, .. } = report;
+        let Report { classes, methods, units, kept, claims, notices, failures, .. } = report;
         notices.iter().for_each(|notice| diagnose("notice", notice));
         failures.iter().for_each(|failure| diagnose("error", failure));
         if !self.common.summary {
             return Ok(());
         }
         let failed = failures.len();
+        let claims = if self.assert_facts { claims_as_json(claims) } else { String::new() };
         writeln!(
             io::stdout(),
             "{{\"classes\": {classes}, \"methods\": {methods}, \"units\": {units}, \
-             \"failed\": {failed}, \"kept\": {kept}}}"
+             \"failed\": {failed}, \"kept\": {kept}{claims}}}"
         )
     }
 
@@ -109,4 +137,11 @@ impl Rewrite {
         diagnose("error", format_args!("{} is not written", self.out.display()));
         false
     }
+}
+
+/// The members that `--assert-facts` adds to the summary.
+fn claims_as_json(claims: &ClaimCounts) -> String {
+    let kinds = ClaimKind::ALL.map(|kind| format!("\"{}\": {}", kind.name(), claims.of(kind)));
+    let (total, unchecked, kinds) = (claims.total(), claims.unchecked(), kinds.join(", "));
+    format!(", \"claims\": {total}, \"unchecked\": {unchecked}, \"claims_by_kind\": {{{kinds}}}")
 }

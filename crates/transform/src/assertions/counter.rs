@@ -1,8 +1,9 @@
 //! Counting the checks that run.
 
 use flowthrough_core::ir::{
-    Body, BodyBuilder, Class, ClassKind, ClassName, Constant, Dialect, Field, FieldSignature,
-    Invoke, InvokeKind, Method, MethodSignature, Modifiers, Place, Scene, Stmt, Symbol, Type,
+    Body, BodyBuilder, Class, ClassKind, ClassName, Constant, Dialect, DuplicateClass, Field,
+    FieldSignature, Invoke, InvokeKind, Method, MethodSignature, Modifiers, Place, Scene, Stmt,
+    Symbol, Type,
 };
 
 use super::ClaimKind;
@@ -23,9 +24,19 @@ pub struct Counter {
 }
 
 impl Counter {
-    /// The counter for a scene's application. It joins one of the application's packages, so
+    /// Adds the class to a scene's application. It joins one of the application's packages, so
     /// that it is in the same module.
-    pub fn new(scene: &Scene) -> Self {
+    pub fn add_to(scene: &mut Scene) -> Result<Self, DuplicateClass> {
+        let counter = Self::new(scene);
+        scene.add_class(counter.class(scene)).map(|()| counter)
+    }
+
+    /// Whether a body is the counter's own, which must not count itself.
+    pub(super) fn owns(&self, body: &Body) -> bool {
+        body.signature().class == self.name
+    }
+
+    fn new(scene: &Scene) -> Self {
         let first = scene.application_class_names().map(|name| &scene[name]).min();
         let package = first.and_then(|name| name.rfind('.').map(|dot| &name[..=dot]));
         Self {
@@ -35,8 +46,7 @@ impl Counter {
         }
     }
 
-    /// The class, to be written with the others.
-    pub fn class(&self, scene: &Scene) -> Class {
+    fn class(&self, scene: &Scene) -> Class {
         let public_static = Modifiers::PUBLIC | Modifiers::STATIC;
         let mut class = Class::new(self.name);
         class.modifiers = Modifiers::PUBLIC | Modifiers::SUPER | Modifiers::SYNTHETIC;

@@ -93,7 +93,7 @@ impl Assertions {
         self
     }
 
-    /// Has each check count itself as it runs. The counter's class must go into the output.
+    /// Has each check count itself as it runs.
     pub fn counting(self, counter: Counter) -> Self {
         Self { counter: Some(counter), ..self }
     }
@@ -114,6 +114,9 @@ impl Assertions {
         body: &mut Body,
         limit: usize,
     ) -> Result<ClaimCounts, PassError> {
+        if self.counter.is_some_and(|counter| counter.owns(body)) {
+            return Ok(ClaimCounts::default());
+        }
         let graph = UnitGraph::exceptional(scene, body);
         let mut claims = Claims::new();
         for (name, claim) in &self.analyses {

@@ -6,7 +6,8 @@ use crate::Pipeline;
 const STOCK: &[StockPass] = &[
     stock("none", "Changes nothing", |to| to),
     stock("ssa", "Goes into SSA form and out of it", |to| to.then(IntoSsa).then(OutOfSsa)),
-    stock("optimize", "Runs the standard optimisations", |to| to.then(Optimize)),
+    stock("optimize", "Runs the standard optimisations", |to| to.then(Pipeline::optimize())),
+    stock("optimize-size", "Runs them without inlining", |to| to.then(Pipeline::optimize_size())),
     stock(
         "constant-propagation",
         "Replaces locals, expressions and branches with their constants",

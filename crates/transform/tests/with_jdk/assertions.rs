@@ -178,15 +178,14 @@ fn the_stock_claims_hold_unseen_through_races() {
 #[test]
 #[ignore = "needs a JDK"]
 fn a_counter_tells_how_many_checks_ran() {
-    let counter = Counter::new(&FACTS.scene);
-    let assertions = Assertions::stock().counting(counter);
-    let classes = FACTS.rewrite(|body| {
-        if FACTS.name(body) == "Facts.scan" {
-            assertions.insert(&FACTS.scene, body).unwrap();
+    let mut program = Program::compile(&["Facts.java"]);
+    let assertions = Assertions::stock().counting(Counter::add_to(&mut program.scene).unwrap());
+    let classes = program.rewrite(|body| {
+        if program.name(body) == "Facts.scan" {
+            assertions.insert(&program.scene, body).unwrap();
         }
     });
-    FACTS.add(&classes, &counter.class(&FACTS.scene));
-    let run = FACTS.run(&classes, &["Facts"]);
+    let run = program.run(&classes, &["Facts"]);
     assert!(run.errors.starts_with("flowthrough: checks run: "), "{}", run.errors);
     assert!(run.errors.contains(", 3 index, "), "{}", run.errors);
 }

@@ -64,7 +64,7 @@ impl Program {
     }
 
     /// Validates a class, and writes it to a folder.
-    pub fn add(&self, out: &Path, class: &Class) {
+    fn add(&self, out: &Path, class: &Class) {
         let written = ClassWriter::new(&self.scene).write(class).unwrap();
         assert_eq!(written.notices, []);
         let file = out.join(self.scene[class.name].replace('.', "/") + ".class");
