@@ -9,7 +9,7 @@
 //! ```
 
 use flowthrough_analyses::{evaluate, evaluate_condition};
-use flowthrough_core::flow::{BitSet, FlowSet, SolveError};
+use flowthrough_core::flow::{BitSet, FlowSet};
 use flowthrough_core::ir::{Body, Comparison, Constant, Immediate, Local, Operation, Stmt, Unit};
 
 use super::context::Context;
@@ -27,7 +27,7 @@ scalar_pass! {
     BranchFolding, "branch-folding"
 }
 
-pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), SolveError> {
+pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) {
     let (body, ends) = (context.body, Ends::new(context));
     let mut absorbed = None;
     for unit in context.units_of(&[Operation::If, Operation::Goto, Operation::Switch]) {
@@ -49,7 +49,6 @@ pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), Solve
             }
         }
     }
-    Ok(())
 }
 
 /// The target to which an `if` or a switch surely jumps, or `Some(None)` if it surely does not.

@@ -9,7 +9,6 @@
 
 use flowthrough_analyses::{AvailableExpressions, Expression};
 use flowthrough_core::DenseId;
-use flowthrough_core::flow::{ForwardFlowAnalysis, SolveError};
 use flowthrough_core::ir::{Local, Operation, Stmt, Type, Unit, Value};
 use foldhash::HashMap;
 
@@ -37,12 +36,14 @@ struct Occurrence<'b> {
     joins: u32,
 }
 
-pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), SolveError> {
+pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) {
     let body = context.body;
     if !repeats_an_expression(context) {
-        return Ok(());
+        return;
     }
-    let available = AvailableExpressions::new(context.scene, body).solve(context.graph())?;
+    let Some(available) = context.solve(AvailableExpressions::new(context.scene, body)) else {
+        return;
+    };
     let (expressions, mut cursor) = (available.analysis().expressions(), available.cursor());
     let (mut occurrences, mut joins) = (Vec::new(), 0);
     for unit in body.units() {
@@ -72,7 +73,6 @@ pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), Solve
             eliminate(context, needed, redundant, edits);
         }
     }
-    Ok(())
 }
 
 /// Whether an expression is written twice. Where bytes count, that must be without a join between,

@@ -8,7 +8,6 @@
 //! ```
 
 use flowthrough_analyses::{Constants, KnownConstants, evaluate};
-use flowthrough_core::flow::{ForwardBranchedFlowAnalysis, SolveError};
 use flowthrough_core::ir::{
     BinaryOp, Comparison, Constant, Immediate, Local, Operation, Place, Stmt, Type, UnaryOp, Unit,
     Value, ValueBox,
@@ -27,14 +26,14 @@ scalar_pass! {
     ConstantPropagation, "constant-propagation"
 }
 
-pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), SolveError> {
+pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) {
     use Operation::{Binary, Cast, Copy, If, InstanceOf, Switch, Unary};
     let body = context.body;
     let mut sources = context.units_of(&[Copy, Binary, Unary, Cast, InstanceOf, If, Switch]);
     if !sources.any(|unit| yields_constant(context, body.stmt(unit))) {
-        return Ok(());
+        return;
     }
-    let constants = Constants::new(body).solve(context.graph())?;
+    let Some(constants) = context.solve(Constants::new(body)) else { return };
     let (mut cursor, mut substitutions) = (constants.cursor(), Substitutions::new(context));
     for unit in body.units().filter(|&unit| !body.is_phi(unit) && !body.operands(unit).is_empty()) {
         let Some(known) = cursor.flow_before(unit) else { continue };
@@ -45,7 +44,6 @@ pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), Solve
         }
     }
     substitutions.record(edits);
-    Ok(())
 }
 
 /// Whether a statement folds, or tells a constant, when none is known before it.

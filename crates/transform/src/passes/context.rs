@@ -3,10 +3,18 @@
 use std::cell::OnceCell;
 
 use flowthrough_cfg::{ThrowAnalysis, ThrowSet, UnitGraph, UnitThrowAnalysis};
-use flowthrough_core::flow::{BitSet, FlowSet};
+use flowthrough_core::flow::{self, BitSet, FlowResult, FlowSet, Options, Problem, Strategy};
 use flowthrough_core::graph::DirectedGraph;
 use flowthrough_core::ir::{Body, Dialect, Local, Operation, Scene, Unit};
 use smallvec::{SmallVec, smallvec};
+
+/// An analysis may visit each unit this often, and make [`SPARE_VISITS`] more.
+const VISITS: u64 = 8;
+const SPARE_VISITS: u64 = 200_000;
+
+/// To settle each loop before the one around it takes time that grows with the square of the depth.
+/// Beyond this depth, sweeps over the whole body are quicker.
+const DEEP: usize = 12;
 
 /// One scan of a body, from which a pass can mostly tell that it has nothing to do, and a graph
 /// that is built if it cannot.
@@ -66,6 +74,32 @@ impl<'b> Context<'b> {
     /// What holds on it holds in every run, and for the verifier too.
     pub(super) fn graph(&self) -> &UnitGraph<'b> {
         self.graph.get_or_init(|| UnitGraph::with_throw_analysis(self.scene, self.body, &Pedantic))
+    }
+
+    /// Solves an analysis on the [`graph`](Self::graph), or gives up after a number of visits that
+    /// is linear in its size. A pass that learns nothing changes nothing, which is always right.
+    pub(super) fn solve<P: Problem<Kind, Point = Unit>, Kind>(
+        &self,
+        analysis: P,
+    ) -> Option<FlowResult<'_, P, UnitGraph<'b>, Kind>> {
+        let strategy = if self.is_deep() { Strategy::RoundRobin } else { Strategy::default() };
+        let budget = SPARE_VISITS + VISITS * self.body.unit_count() as u64;
+        let options = Options::new().strategy(strategy).visit_budget(budget);
+        flow::solve(analysis, self.graph(), &options, &mut ()).ok()
+    }
+
+    /// Whether jumps lead back over some unit to more than [`DEEP`] places.
+    fn is_deep(&self) -> bool {
+        let (body, mut open) = (self.body, SmallVec::<[Unit; DEEP + 1]>::new());
+        self.backward_targets.len() > DEEP
+            && body.units().rev().any(|unit| {
+                let leads_back = |&&it: &&Unit| body.index_of(it) < body.index_of(unit);
+                open.retain(|header| *header != unit);
+                body.jump_targets(unit).iter().filter(leads_back).any(|&header| {
+                    open.extend((!open.contains(&header)).then_some(header));
+                    open.len() > DEEP
+                })
+            })
     }
 
     /// The reachable units, each after those that dominate it.

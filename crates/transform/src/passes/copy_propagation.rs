@@ -8,7 +8,7 @@
 //! need no analysis, and a chain of them is followed to its start in one step.
 
 use flowthrough_analyses::AvailableCopies;
-use flowthrough_core::flow::{BitSet, FlowSet, ForwardFlowAnalysis, SolveError};
+use flowthrough_core::flow::{BitSet, FlowSet};
 use flowthrough_core::ir::{Immediate, Local, Operation, Stmt, Type, Unit, Value, ValueBox};
 
 use super::context::Context;
@@ -25,15 +25,15 @@ scalar_pass! {
     CopyPropagation, "copy-propagation"
 }
 
-pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), SolveError> {
+pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) {
     let body = context.body;
     let copies = || context.units_of(&[Operation::Copy, Operation::Phi]);
     if !copies().any(|unit| copy(context, unit).is_some()) {
-        return Ok(());
+        return;
     }
     let (origins, unsettled) = follow_lasting_copies(context);
-    let solve = || AvailableCopies::new(body).solve(context.graph());
-    let available = (!unsettled.is_empty()).then(solve).transpose()?;
+    let solve = || context.solve(AvailableCopies::new(body));
+    let available = (!unsettled.is_empty()).then(solve).flatten();
     let mut cursor = available.as_ref().map(|it| (it.analysis(), it.cursor()));
     let mut substitutions = Vec::new();
     for unit in body.units().filter(|&unit| body.operation(unit) != Operation::Monitor) {
@@ -58,7 +58,6 @@ pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), Solve
         }
     }
     record(context, &substitutions, edits);
-    Ok(())
 }
 
 /// The target and the source of a copy that can be propagated, or of a phi with one value.

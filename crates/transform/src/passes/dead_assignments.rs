@@ -7,7 +7,7 @@
 //! ```
 
 use flowthrough_analyses::StrongLiveness;
-use flowthrough_core::flow::{BackwardsFlowAnalysis, FlowSet, SolveError};
+use flowthrough_core::flow::FlowSet;
 use flowthrough_core::ir::{Operation, Stmt, Unit, Value};
 
 use super::context::Context;
@@ -23,14 +23,14 @@ scalar_pass! {
     DeadAssignments, "dead-assignments"
 }
 
-pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), SolveError> {
+pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) {
     let body = context.body;
-    unreachable_code::plan(context, edits)?;
+    unreachable_code::plan(context, edits);
     if edits.is_empty() && !body.units().any(|unit| may_be_dead(context, unit)) {
-        return Ok(());
+        return;
     }
     let (graph, liveness) = (context.graph(), StrongLiveness::new(context.scene, body));
-    let result = liveness.solve(graph)?;
+    let Some(result) = context.solve(liveness) else { return };
     let mut cursor = result.cursor();
     for unit in body.units().rev().filter(|&unit| graph.is_reachable(unit)) {
         let Some(live) = cursor.flow_after(unit) else { continue };
@@ -42,7 +42,6 @@ pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), Solve
             _ => {}
         }
     }
-    Ok(())
 }
 
 /// If each local has one definition and is read, and there are no phis, all are needed in the end.

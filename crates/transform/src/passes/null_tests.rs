@@ -6,7 +6,6 @@
 //! ```
 
 use flowthrough_analyses::Nullness;
-use flowthrough_core::flow::{ForwardBranchedFlowAnalysis, SolveError};
 use flowthrough_core::ir::{Comparison, Constant, Immediate, Operation, Stmt, Unit};
 
 use super::context::Context;
@@ -20,13 +19,13 @@ scalar_pass! {
     NullTests, "null-tests"
 }
 
-pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), SolveError> {
+pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) {
     let body = context.body;
     let tests = || context.units_of(&[Operation::If]).filter_map(|unit| null_test(context, unit));
     if tests().next().is_none() {
-        return Ok(());
+        return;
     }
-    let nullness = Nullness::new(body).solve(context.graph())?;
+    let Some(nullness) = context.solve(Nullness::new(body)) else { return };
     let mut cursor = nullness.cursor();
     for NullTest { unit, tested, jumps_if_null } in tests() {
         let Some(known) = cursor.flow_before(unit) else { continue };
@@ -35,7 +34,6 @@ pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), Solve
             edits.decide(body, unit, jumps.then(|| body.jump_targets(unit)[0]));
         }
     }
-    Ok(())
 }
 
 struct NullTest {

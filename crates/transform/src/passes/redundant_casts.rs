@@ -8,7 +8,6 @@
 //! a reference implements the interface that it is declared with.
 
 use flowthrough_analyses::RuntimeTypes;
-use flowthrough_core::flow::{ForwardBranchedFlowAnalysis, SolveError};
 use flowthrough_core::ir::{
     ClassName, Immediate, Local, Modifiers, Operation, Stmt, Type, Unit, Value,
 };
@@ -23,20 +22,19 @@ scalar_pass! {
     RedundantCasts, "redundant-casts"
 }
 
-pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), SolveError> {
+pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) {
     let casts = context.units_of(&[Operation::Cast]);
     let upcasts: Vec<_> = casts.filter_map(|unit| upcast(context, unit)).collect();
     if upcasts.is_empty() {
-        return Ok(());
+        return;
     }
-    let types = RuntimeTypes::new(context.scene, context.body).solve(context.graph())?;
+    let Some(types) = context.solve(RuntimeTypes::new(context.scene, context.body)) else { return };
     let mut cursor = types.cursor();
     for Upcast { unit, target, ty, source } in upcasts {
         if cursor.flow_before(unit).is_some_and(|it| types.analysis().proves_cast(it, source, ty)) {
             edits.patch.replace(unit, Stmt::Assign(target, source.into()));
         }
     }
-    Ok(())
 }
 
 /// `target = (ty) source`

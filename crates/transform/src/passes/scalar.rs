@@ -1,7 +1,6 @@
 //! How scalar passes run: each plans edits from a [`Context`], which the next one shares if there
 //! are none.
 
-use flowthrough_core::flow::SolveError;
 use flowthrough_core::ir::{Body, Scene};
 
 use super::context::Context;
@@ -9,7 +8,7 @@ use super::edits::Edits;
 use crate::PassError;
 
 /// The whole of a scalar pass.
-pub(super) type Plan = fn(&Context<'_>, &mut Edits) -> Result<(), SolveError>;
+pub(super) type Plan = fn(&Context<'_>, &mut Edits);
 
 /// Defines the public face of the pass that a module's function `plan` is.
 macro_rules! scalar_pass {
@@ -49,7 +48,7 @@ pub(super) fn run(
     while remaining > 0 {
         let (context, mut edits) = (Context::new(scene, body, is_frugal), Edits::new(body));
         for plan in schedule.by_ref().take(plans.len()) {
-            plan(&context, &mut edits)?;
+            plan(&context, &mut edits);
             remaining -= 1;
             if !edits.is_empty() {
                 break;

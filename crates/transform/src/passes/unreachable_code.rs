@@ -1,6 +1,6 @@
 //! Removal of the units that no path reaches, and of the traps that cover only those.
 
-use flowthrough_core::flow::{BitSet, FlowSet, SolveError};
+use flowthrough_core::flow::{BitSet, FlowSet};
 use flowthrough_core::ir::{Body, Trap, Unit};
 
 use super::context::Context;
@@ -14,10 +14,10 @@ scalar_pass! {
     UnreachableCode, "unreachable-code"
 }
 
-pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), SolveError> {
+pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) {
     let body = context.body;
     if is_plainly_reachable(body) {
-        return Ok(());
+        return;
     }
     let graph = context.graph();
     edits.unreachable.extend(body.units().filter(|&unit| !graph.is_reachable(unit)));
@@ -30,7 +30,6 @@ pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), Solve
     if body.traps().iter().any(is_idle) {
         edits.dropped_traps = body.traps().iter().map(is_idle).collect();
     }
-    Ok(())
 }
 
 /// Whether, without traps, an earlier unit leads to each unit but the first.

@@ -18,6 +18,19 @@ fn every_shape_stays_valid() {
 }
 
 #[test]
+fn a_deep_nest_is_optimised() {
+    let (scene, depths) = (&Scene::new(), 0..STATEMENTS / 3);
+    let heads: String =
+        depths.clone().map(|it| format!("L{it}: dead = y * {it}; y = y + n;")).collect();
+    let latches: String =
+        depths.clone().rev().map(|it| format!("if y < {it} goto L{it};")).collect();
+    let mut body =
+        flowthrough_tac::parse_body(scene, &format!("{heads} {latches} return y")).unwrap();
+    Pipeline::optimize().validating(true).run(scene, &mut body).unwrap();
+    assert_eq!(body.unit_count(), 2 * depths.len() + 1);
+}
+
+#[test]
 fn chains_collapse() {
     let scene = &Scene::new();
     let links = ["x# = x^;", "x# = x^ + 0;", "x# = n; goto L#; print(#); L#: nop;"];

@@ -11,7 +11,7 @@
 mod preheader;
 
 use flowthrough_cfg::{Dominators, Loop, LoopForest, UnitGraph};
-use flowthrough_core::flow::{BitSet, FlowSet, SolveError};
+use flowthrough_core::flow::{BitSet, FlowSet};
 use flowthrough_core::ir::{Local, Operation, Stmt, Unit};
 
 use self::preheader::Preheader;
@@ -33,11 +33,11 @@ scalar_pass! {
     LoopInvariants, "loop-invariants"
 }
 
-pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), SolveError> {
+pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) {
     let body = context.body;
     let is_wanted = |unit| body.defined_local(unit).is_some_and(|it| is_worth_moving(context, it));
     if context.backward_targets().is_empty() || !context.units_of(&MOVABLE).any(is_wanted) {
-        return Ok(());
+        return;
     }
     let forest = LoopForest::new(context.graph());
     let mut motion = Motion::new(context, &forest);
@@ -61,7 +61,6 @@ pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) -> Result<(), Solve
             preheader.push(Stmt::Assign(holder, value), &mut edits.patch);
         }
     }
-    Ok(())
 }
 
 /// Where bytes count, a value that passes over the stack is not worth a slot.
