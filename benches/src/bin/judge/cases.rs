@@ -10,7 +10,6 @@ use flowthrough_benches::harness::{in_benches, run};
 use rayon::prelude::*;
 
 use crate::court::Court;
-use crate::java::run_within;
 use crate::report::{Report, Row};
 use crate::rewrite::{Mode, rewrite};
 
@@ -66,7 +65,7 @@ impl Cases {
         let run = |(name, expected): &(String, String)| {
             let mut java = court.java.java();
             java.arg("-Xverify:all").args(options).arg("-cp").arg(class_path).arg(name);
-            let printed = run_within(TIME_LIMIT, &mut java)?.output()?;
+            let printed = court.run(TIME_LIMIT, &mut java)?.output()?;
             let line = expected.lines().zip(printed.lines()).take_while(|(a, b)| a == b).count();
             let [wanted, got] = [expected, &printed].map(|it| it.lines().nth(line).unwrap_or(""));
             ensure!(printed == *expected, "line {} is {got:?}, not {wanted:?}\n{java:?}", line + 1);

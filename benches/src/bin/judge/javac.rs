@@ -10,7 +10,7 @@ use flowthrough_benches::harness::run;
 use walkdir::WalkDir;
 
 use crate::court::Court;
-use crate::java::{LONG, run_within};
+use crate::java::LONG;
 use crate::patch::Patch;
 use crate::report::{Report, Row};
 use crate::rewrite::{Mode, rewrite};
@@ -52,7 +52,7 @@ fn compile(
     let mut javac = court.java.java();
     javac.arg("-Xverify:all").args(options).args(["-m", "jdk.compiler/com.sun.tools.javac.Main"]);
     javac.args(["-g", "-Xlint:all", "-proc:none", "-encoding", "ISO-8859-1", "-d"]).arg(out);
-    run_within(LONG, javac.args(files(sources, "java")?).current_dir(sources))?.output()?;
+    court.run(LONG, javac.args(files(sources, "java")?).current_dir(sources))?.output()?;
     let with_bytes = |path: PathBuf| Ok((path.clone(), fs::read(out.join(path))?));
     files(out, "class")?.into_iter().map(with_bytes).collect()
 }

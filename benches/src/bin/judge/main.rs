@@ -15,6 +15,7 @@ mod suite;
 mod verify;
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicU64;
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
@@ -39,6 +40,9 @@ struct Arguments {
     /// The JDK to read and to run [default: that of JAVA_HOME, or of PATH].
     #[arg(long, global = true)]
     jdk: Option<PathBuf>,
+    /// Count the checks of claims that run. It adds a class to the output.
+    #[arg(long, global = true)]
+    count_checks: bool,
 }
 
 #[derive(Subcommand)]
@@ -86,7 +90,7 @@ enum Job {
 }
 
 fn main() -> Result<()> {
-    let Arguments { job, mut modes, binary, jdk } = Arguments::parse();
+    let Arguments { job, mut modes, binary, jdk, count_checks } = Arguments::parse();
     if modes.is_empty() {
         let for_size = matches!(job, Job::Verify { .. }).then_some("optimize-size");
         let names = ["none", "ssa", "optimize", "assert-facts"].into_iter().chain(for_size);
@@ -94,8 +98,16 @@ fn main() -> Result<()> {
     }
     let binary = binary.map_or_else(|| release_build("flowthrough-cli", "flowthrough"), Ok)?;
     let scratch = tempfile::Builder::new().prefix("judge-").tempdir()?;
-    let court = Court { java: Java::new(jdk)?, binary, folder: scratch.path().into() };
+    let court = Court {
+        java: Java::new(jdk)?,
+        binary,
+        folder: scratch.path().into(),
+        checks_run: count_checks.then(AtomicU64::default),
+    };
     let verdict = carry_out(&court, &modes, job);
+    if let Some(count) = court.checks_run {
+        println!("\n{} checks of claims ran.", count.into_inner());
+    }
     verdict.with_context(|| format!("the files are kept in {}", scratch.keep().display()))
 }
 

@@ -57,7 +57,7 @@ impl Row {
 
     /// Why the row shows nothing, even if nothing failed.
     fn emptiness(&self) -> Option<&'static str> {
-        let Summary { methods, kept, claims } = self.summary;
+        let Summary { methods, kept, claims, .. } = self.summary;
         match self.mode {
             _ if self.compared == 0 => Some("nothing was compared"),
             Mode::Spoil(_) => None,
@@ -69,8 +69,9 @@ impl Row {
 
     fn print(&self) {
         let Self { subject, mode, compared, same, remark, .. } = self;
-        let Summary { methods, kept, claims } = self.summary;
+        let Summary { methods, kept, claims, unchecked } = self.summary;
         let claims = match mode {
+            Mode::AssertFacts(_) if unchecked > 0 => format!("{claims}, and {unchecked} unchecked"),
             Mode::AssertFacts(_) => claims.to_string(),
             _ => String::new(),
         };

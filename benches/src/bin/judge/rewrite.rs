@@ -57,6 +57,9 @@ pub struct Summary {
     pub kept: usize,
     #[serde(default)]
     pub claims: usize,
+    /// Claims that got no check.
+    #[serde(default)]
+    pub unchecked: usize,
 }
 
 impl AddAssign for Summary {
@@ -64,6 +67,7 @@ impl AddAssign for Summary {
         self.methods += other.methods;
         self.kept += other.kept;
         self.claims += other.claims;
+        self.unchecked += other.unchecked;
     }
 }
 
@@ -95,7 +99,9 @@ pub fn rewrite(
         }
     };
     command.arg("--out").arg(&jar).args(options);
-    command.args(matches!(row.mode, Mode::AssertFacts(_)).then_some("--assert-facts"));
+    if matches!(row.mode, Mode::AssertFacts(_)) {
+        command.arg("--assert-facts").args(court.checks_run.is_some().then_some("--count-checks"));
+    }
     command.args(court.java.home.iter().flat_map(|home| ["--jdk".as_ref(), home.as_os_str()]));
     let ended = run_within(LONG, &mut command)?;
     let summary = serde_json::from_str::<Summary>(&ended.printed);

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use flowthrough_benches::harness::Harness;
 
 use crate::court::Court;
-use crate::java::{LONG, run_within};
+use crate::java::LONG;
 use crate::report::{Report, Row};
 use crate::rewrite::{Mode, rewrite};
 
@@ -80,7 +80,7 @@ fn run_tests(court: &Court, jar: &Path, pattern: &str) -> Result<Results> {
     let options =
         OPENED.map(|it| OsString::from(format!("--add-opens=java.base/{it}=ALL-UNNAMED")));
     let mut java = court.java.program("Suite", &options, &[jar, &tests])?;
-    run_within(LONG, java.arg(&tests).arg(pattern).arg(&results))?.output()?;
+    court.run(LONG, java.arg(&tests).arg(pattern).arg(&results))?.output()?;
     let text = fs::read_to_string(results)?;
     let lines = text.lines().filter_map(|it| it.rsplit_once('\t'));
     Ok(lines.map(|(test, result)| (test.into(), result.into())).collect())

@@ -99,7 +99,7 @@ impl Batch {
         let mut traces = Vec::new();
         for _ in 0..MOST_CRASHES {
             let mut java = court.java.program("Traces", &[], &[class_path])?;
-            let ended = run_within(LONG, java.args(&names[traces.len()..]))?;
+            let ended = court.run(LONG, java.args(&names[traces.len()..]))?;
             traces.extend(ended.printed.lines().map(|it| it.parse().map_err(|_| anyhow!("{it}"))));
             if traces.len() < names.len() {
                 traces.push(Err(anyhow!(ended.complaint())));
