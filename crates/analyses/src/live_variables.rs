@@ -7,7 +7,9 @@
 //!
 //! A phi reads each operand on the edge that it belongs to, and not in its own block.
 
-use flowthrough_core::flow::{BackwardsFlowAnalysis, BitSet, ExceptionPolicy, FlowSet};
+use std::marker::PhantomData;
+
+use flowthrough_core::flow::{BackwardsFlowAnalysis, BitSet, ExceptionPolicy, FlowSet, SharedSet};
 use flowthrough_core::graph::Edge;
 use flowthrough_core::ir::{Body, Local, Unit};
 
@@ -16,31 +18,51 @@ use crate::phis::{enters_phis, phi_assignments};
 /// The locals whose values may be read before they are next assigned. See the
 /// [crate's example](crate).
 #[doc(alias = "SimpleLiveLocals", alias = "LiveLocals")]
-#[derive(Clone, Copy, Debug)]
-pub struct LiveVariables<'b> {
+#[derive(Debug)]
+pub struct LiveVariables<'b, Set = BitSet<Local>> {
     body: &'b Body,
+    set: PhantomData<fn() -> Set>,
 }
+
+impl<Set> Clone for LiveVariables<'_, Set> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Set> Copy for LiveVariables<'_, Set> {}
 
 impl<'b> LiveVariables<'b> {
     /// The analysis for a body.
     #[inline]
     pub fn new(body: &'b Body) -> Self {
-        Self { body }
+        Self { body, set: PhantomData }
     }
 }
 
-impl BackwardsFlowAnalysis for LiveVariables<'_> {
+impl<'b> LiveVariables<'b, SharedSet<Local>> {
+    /// The same analysis on sets that share their memory. It is slower on a body of usual size, and
+    /// near-linear on one with tens of thousands of locals and blocks.
+    pub fn shared(body: &'b Body) -> Self {
+        Self { body, set: PhantomData }
+    }
+}
+
+impl<Set> BackwardsFlowAnalysis for LiveVariables<'_, Set>
+where
+    Set: FlowSet<Item = Local> + Default + Extend<Local>,
+{
     type Node = Unit;
-    type Flow = BitSet<Local>;
+    type Flow = Set;
 
     #[inline]
     fn new_initial_flow(&self) -> Self::Flow {
-        BitSet::new()
+        Set::default()
     }
 
     #[inline]
     fn entry_initial_flow(&self) -> Self::Flow {
-        BitSet::new()
+        Set::default()
     }
 
     #[inline]

@@ -49,6 +49,18 @@ proptest! {
     }
 
     #[test]
+    fn differences_equal_the_model(a in model(), b in model()) {
+        let [left, right] = [&a, &b].map(|it| it.iter().copied().collect::<SharedSet<_>>());
+        let mut union = left.clone();
+        union.union_with(&right);
+        for (other, expected) in [(&right, &a ^ &b), (&union, &b - &a)] {
+            let mut found = Vec::new();
+            left.for_each_difference(other, |item| found.push(item));
+            prop_assert_eq!(found, Vec::from_iter(expected));
+        }
+    }
+
+    #[test]
     fn ranges_equal_the_model(a in model(), start in 0..500usize, length in 0..400usize) {
         let (range, set) = (start..start + length, a.iter().copied().collect::<BitSet<_>>());
         let members: Model = range.clone().collect();

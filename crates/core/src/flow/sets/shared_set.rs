@@ -62,6 +62,29 @@ impl<T> SharedSet<T> {
     }
 }
 
+impl<T: DenseId> SharedSet<T> {
+    /// Visits the items that just one of the two sets has, in order. It skips all that they share,
+    /// so the facts of neighbouring blocks are compared in little time, however large they are.
+    pub fn for_each_difference(&self, other: &Self, mut visit: impl FnMut(T)) {
+        let (low, none) = (self.low ^ other.low, Words::new());
+        let mut visit_word = |at, bits| items(at, bits).for_each(&mut visit);
+        visit_word(0, low as u64);
+        visit_word(1, (low >> 64) as u64);
+        let [ours, theirs] = [self, other].map(|it| it.high.as_deref().unwrap_or(&none));
+        ours.for_each_difference(theirs, |at, ours, theirs| visit_word(at, ours.0 ^ theirs.0));
+    }
+}
+
+/// The items of the word at an index.
+#[inline]
+fn items<T: DenseId>(at: usize, mut bits: u64) -> impl Iterator<Item = T> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(T::from_index(64 * at + bit))
+    })
+}
+
 impl<T: DenseId + Debug> FlowSet for SharedSet<T> {
     type Item = T;
 
@@ -136,13 +159,7 @@ impl<T: DenseId + Debug> FlowSet for SharedSet<T> {
 
     #[inline]
     fn iter(&self) -> impl Iterator<Item = T> {
-        self.words().flat_map(|(at, mut bits)| {
-            std::iter::from_fn(move || {
-                let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-                bits &= bits - 1;
-                Some(T::from_index(64 * at + bit))
-            })
-        })
+        self.words().flat_map(|(at, bits)| items(at, bits))
     }
 
     fn len(&self) -> usize {

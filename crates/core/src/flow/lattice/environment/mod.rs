@@ -99,6 +99,20 @@ impl<K: DenseId, V: Lattice> Environment<K, V> {
         }
     }
 
+    /// Visits each key whose values differ, in order, with this map's value and the other's. It
+    /// skips all that the two maps share.
+    pub fn for_each_difference(&self, other: &Self, mut visit: impl FnMut(K, &V, &V)) {
+        let (bottom, mut visit) =
+            (V::bottom(), |at, ours: &V, theirs: &V| visit(K::from_index(at), ours, theirs));
+        for index in 0..self.direct.len().max(other.direct.len()) {
+            let [ours, theirs] = [self, other].map(|it| it.direct.get(index).unwrap_or(&bottom));
+            if ours != theirs {
+                visit(index, ours, theirs);
+            }
+        }
+        self.shared.differences(&other.shared, &mut visit);
+    }
+
     /// Puts a key at bottom.
     #[inline]
     pub fn remove(&mut self, key: K) {

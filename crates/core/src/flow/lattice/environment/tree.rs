@@ -104,7 +104,39 @@ impl<V> Forest<V> {
     }
 }
 
+/// `prefix` is the digits that lead to the two nodes, which are of one height.
+fn differences<V: Lattice>(
+    nodes: [Option<&Node<V>>; 2],
+    prefix: usize,
+    bottom: &V,
+    visit: &mut impl FnMut(usize, &V, &V),
+) {
+    if nodes[0].map(std::ptr::from_ref) == nodes[1].map(std::ptr::from_ref) {
+        return;
+    }
+    for digit in 0..FAN_OUT {
+        let [(ours, our_child), (theirs, their_child)] = nodes.map(|node| match node {
+            Some(Node::Leaf(values)) => (&values[digit], None),
+            Some(Node::Branch(children, _)) => (bottom, children[digit].as_deref()),
+            None => (bottom, None),
+        });
+        let index = prefix << DIGIT_BITS | digit;
+        if ours != theirs {
+            visit(index, ours, theirs);
+        }
+        differences([our_child, their_child], index, bottom, visit);
+    }
+}
+
 impl<V: Lattice> Forest<V> {
+    /// Visits the indexes whose values differ, in order, without entering a shared node.
+    pub(super) fn differences(&self, other: &Self, visit: &mut impl FnMut(usize, &V, &V)) {
+        for height in 0..self.0.len().max(other.0.len()) {
+            let [ours, theirs] = [self, other].map(|it| it.0.get(height)?.as_deref());
+            differences([ours, theirs], 0, &V::bottom(), visit);
+        }
+    }
+
     #[inline(never)]
     pub(super) fn set(&mut self, index: usize, value: V) {
         if self.get(index).map_or_else(|| value.is_bottom(), |old| *old == value) {
