@@ -8,6 +8,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::commands::analyze::Analyze;
 use crate::commands::cfg::Cfg;
+use crate::commands::compile::Compile;
 use crate::commands::explain::Explain;
 use crate::commands::ir::Ir;
 use crate::commands::lint::Lint;
@@ -43,6 +44,7 @@ pub(crate) enum Action {
     Analyze(Analyze),
     Explain(Explain),
     Lint(Lint),
+    Compile(Compile),
     Run(Run),
     Rewrite(Rewrite),
 }

@@ -30,6 +30,7 @@ fn main() -> ExitCode {
         }
         Action::Analyze(analyze) => run::run(&analyze.checked(), &analyze.common),
         Action::Explain(explain) => run::run(&explain, &explain.common),
+        Action::Compile(compile) => compile.run(),
         Action::Run(run) => return run.run(),
     };
     match succeeded {

@@ -23,7 +23,7 @@
 //! | Write an analysis, and choose how it converges | [`flow`]; `laws`, a feature, to test it |
 //! | Use a stock one | [`analyses`], or [`catalog`] to choose by name |
 //! | Show a graph, a result or a trace | [`view`] |
-//! | Build, run and analyse assembly | [`x86lite`] |
+//! | Build, run and analyse assembly | [`x86lite`]; [`codegen`] makes it from three-address code |
 
 pub mod catalog;
 pub mod lint;
@@ -35,6 +35,7 @@ pub mod rewrite;
 
 pub use flowthrough_analyses as analyses;
 pub use flowthrough_cfg as cfg;
+pub use flowthrough_codegen as codegen;
 pub use flowthrough_core::{DenseId, edges_from_skeleton, flow, graph, ir};
 pub use flowthrough_interproc as interproc;
 pub use flowthrough_jimple as jimple;

@@ -2,6 +2,7 @@
 
 pub(crate) mod analyze;
 pub(crate) mod cfg;
+pub(crate) mod compile;
 pub(crate) mod explain;
 mod findings;
 mod graphs;

@@ -9,6 +9,7 @@ use clap::Args;
 use flowthrough::x86lite::simulator::{Cause, Fault, Machine};
 use flowthrough::x86lite::{self, Program, Simulator};
 
+use super::compile::{Options, is_three_address_code};
 use crate::arguments::refuse;
 use crate::output::diagnose;
 
@@ -16,13 +17,14 @@ use crate::output::diagnose;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
+  flowthrough run factorial.3ac --input n=6
   flowthrough run factorial.s
   flowthrough run power.s --entry power 2 10
 
 It prints what the entry function returns. `main` is run as C runs it: it gets its arguments as
 strings, and what it returns is the exit status.")]
 pub(crate) struct Run {
-    /// A .s file
+    /// A .3ac or .s file
     #[arg(value_name = "FILE")]
     input: PathBuf,
 
@@ -37,6 +39,9 @@ pub(crate) struct Run {
     /// The most instructions to run
     #[arg(long, value_name = "N", default_value_t = Simulator::STEP_LIMIT)]
     step_limit: u64,
+
+    #[command(flatten, next_help_heading = "For a .3ac file")]
+    options: Options,
 }
 
 impl Run {
@@ -48,6 +53,12 @@ impl Run {
     }
 
     fn load(&self) -> Result<Program, Box<dyn Error>> {
+        if is_three_address_code(&self.input) {
+            return self.options.compile(&self.input);
+        }
+        if self.options.are_given() {
+            refuse("run", "--input and --passes are for a .3ac file");
+        }
         Ok(x86lite::read_file(&self.input)?)
     }
 

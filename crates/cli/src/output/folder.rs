@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write as _;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use super::Output;
+use super::file::{naming, scratch_in};
 use crate::commands::Piece;
 
 /// File systems allow 255 bytes, which leaves room for a number and an extension.
@@ -39,10 +40,7 @@ impl Folder {
     fn append(&mut self, text: &str) -> io::Result<()> {
         let file = match &mut self.open {
             Some(file) => file,
-            // `tempfile_in` would leave a file that only its owner can read.
-            None => self
-                .open
-                .insert(tempfile::Builder::new().make_in(&self.path, |it| File::create_new(it))?),
+            None => self.open.insert(scratch_in(&self.path)?),
         };
         file.write_all(text.as_bytes())
     }
@@ -74,10 +72,6 @@ impl Output for Folder {
     fn finish(self: Box<Self>) -> io::Result<()> {
         Ok(())
     }
-}
-
-fn naming(path: &Path, error: io::Error) -> io::Error {
-    io::Error::other(format!("{}: {error}", path.display()))
 }
 
 /// A class's name as that of a plain file, with `%2F` and the like for what could mean more.

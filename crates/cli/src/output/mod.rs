@@ -1,11 +1,13 @@
 //! Where results and diagnostics go.
 
+mod file;
 mod folder;
 mod picture;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 
+pub(crate) use self::file::replace_file;
 pub(crate) use self::folder::Folder;
 pub(crate) use self::picture::Picture;
 use crate::commands::Piece;

@@ -11,8 +11,9 @@ use super::live_range::{LiveRange, call_point};
 use super::{Allocation, Location};
 use crate::calls::is_call;
 
-/// In order of preference: the first seven need no saving. `%rax` and `%rcx` are the emitter's.
-const REGISTERS: [Register; 13] = [Rdi, Rsi, Rdx, R8, R9, R10, R11, Rbx, Rbp, R12, R13, R14, R15];
+/// In order of preference: the first seven need no saving, and the first of those are the least
+/// wished for by arguments. `%rax` and `%rcx` are the emitter's.
+const REGISTERS: [Register; 13] = [R10, R11, R9, R8, Rdx, Rsi, Rdi, Rbx, Rbp, R12, R13, R14, R15];
 
 /// Where a group would save a move.
 #[derive(Clone, Copy)]

@@ -1,0 +1,5 @@
+#include <stdio.h>
+
+long program(void);
+
+int main(void) { printf("%ld\n", program()); }
