@@ -1,5 +1,6 @@
 //! What the benchmarks share: the Java harness, the jobs that they time, and programs to time them on.
 
+pub mod cost;
 pub mod harness;
 #[cfg(feature = "library")]
 pub mod jobs;

@@ -3,6 +3,7 @@
 pub mod programs;
 
 use flowthrough_codegen::Compiler;
+use flowthrough_x86lite::{Functions, Simulator, lint};
 
 use self::programs::{compile, compilers, generate, simulate};
 
@@ -74,7 +75,7 @@ fn division_is_that_of_the_processor_at_every_edge() {
              fn fixed_q(a, b) {{ return a / ({by}) }}; fn fixed_r(a, b) {{ return a % ({by}) }}"
         );
         let program = compile(&Compiler::new(), &source).unwrap();
-        let mut simulator = flowthrough_x86lite::Simulator::new(&program).stack_size(4096);
+        let mut simulator = Simulator::new(&program).stack_size(4096);
         for &a in &edges {
             let results =
                 ["q", "r", "fixed_q", "fixed_r"].map(|it| simulator.call(it, &[a, by]).unwrap());
@@ -167,5 +168,14 @@ fn the_optimiser_changes_no_result() {
         assert_eq!(plain, optimized, "{source}");
         let end = plain.0.rsplit(' ').next().unwrap();
         assert!(end == "stop" || end.parse::<i64>().is_ok(), "{end}\n{source}");
+    }
+}
+
+#[test]
+fn the_output_keeps_the_calling_convention() {
+    for seed in 0..20 {
+        let program = compile(&compilers()[seed as usize % 2], &generate(seed).tac).unwrap();
+        let findings = lint::check(&Functions::new(&program)).unwrap();
+        assert!(findings.is_empty(), "{findings:?}\n{program}");
     }
 }

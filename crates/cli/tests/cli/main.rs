@@ -1,10 +1,12 @@
 //! The binary from end to end, with no JDK.
 
 mod compiled;
+mod compiling;
 mod failures;
 mod files;
 mod jimple;
 mod lint;
+mod rewriting;
 mod textbook;
 
 use std::fs;

@@ -92,7 +92,12 @@ impl Emitter<'_> {
 
     fn statement(&mut self, unit: Unit, next: Option<Unit>) -> Result {
         match self.body.stmt(unit) {
-            Stmt::Assign(local, value) => self.assign(unit, self.operand(local), value)?,
+            Stmt::Assign(local, value) => {
+                let is_result = next.is_some_and(|next| self.returns_at_once(next));
+                let target =
+                    if is_result { convention::RESULT.into() } else { self.operand(local) };
+                self.assign(unit, target, value)?;
+            }
             Stmt::Store(Place::ArrayElement(array, index), value) => {
                 let element = self.element(unit, array, index);
                 self.copy(self.operand(value), element);
@@ -100,12 +105,20 @@ impl Emitter<'_> {
             Stmt::Invoke(invoke) => self.call(unit, invoke)?,
             Stmt::If(condition, target) => self.branch(condition, target),
             Stmt::Goto(target) => self.jump(target, next),
+            Stmt::Return(_) if self.returns_at_once(unit) => self.leave(convention::RESULT.into()),
             Stmt::Return(value) => self.leave(self.operand(value)),
             Stmt::ReturnVoid => self.leave(0.into()),
             Stmt::Identity(..) | Stmt::Nop | Stmt::Breakpoint => {}
             _ => return Err(unsupported(self.body, unit)),
         }
         Ok(())
+    }
+
+    /// Whether the unit returns what the one before it assigns, and is reached in no other way.
+    fn returns_at_once(&self, unit: Unit) -> bool {
+        let previous = self.body.previous(unit).map(|it| self.body.stmt(it));
+        let Some(Stmt::Assign(local, _)) = previous else { return false };
+        self.labels[unit.index()].is_none() && self.body.stmt(unit) == Stmt::Return(local.into())
     }
 
     fn assign(&mut self, unit: Unit, target: Operand, value: Value<'_>) -> Result {
