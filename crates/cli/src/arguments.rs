@@ -16,7 +16,7 @@ use crate::commands::rewrite::Rewrite;
 use crate::commands::run::Run;
 use crate::selection::{ClassPattern, MethodPattern};
 
-/// Dataflow analysis of JVM programs, Jimple and textbook three-address code
+/// Dataflow analysis of JVM programs, Jimple, textbook three-address code and X86lite
 #[derive(Parser)]
 #[command(
     name = "flowthrough",
@@ -52,7 +52,7 @@ pub(crate) enum Action {
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
 pub(crate) struct Common {
-    /// A .jimple, .shimple, .3ac, .java or .class file, a folder, a jar, war or jmod, or jrt:MODULE
+    /// A .jimple, .shimple, .3ac, .s, .java or .class file, a folder, a jar, war or jmod, or jrt:MODULE
     #[arg(value_name = "INPUT", required = true, help_heading = None)]
     pub(crate) inputs: Vec<PathBuf>,
 

@@ -1,6 +1,7 @@
 //! The `flowthrough` command: arguments, threads and output around the library.
 
 mod arguments;
+mod assembly;
 mod commands;
 mod output;
 mod progress;
@@ -8,6 +9,7 @@ mod run;
 mod schedule;
 mod selection;
 mod tally;
+mod work;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

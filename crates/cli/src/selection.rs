@@ -22,6 +22,22 @@ impl Selection<'_> {
         any(self.methods, |pattern| pattern.matches(scene, method))
     }
 
+    /// Whether a function of X86lite is chosen. Its file stands for a class, and its name may have
+    /// dots, so a pattern is also tried whole: on the name, and on the title that the output has.
+    pub(crate) fn has_function(&self, file: &str, name: &str, title: &str) -> bool {
+        let matches = |pattern: &MethodPattern| {
+            let whole = WildMatch::new(&pattern.written);
+            pattern.class.matches(file) && pattern.name.matches(name)
+                || whole.matches(name)
+                || pattern.written.contains(": ") && whole.matches(title)
+        };
+        self.has_file(file) && any(self.methods, matches)
+    }
+
+    pub(crate) fn has_file(&self, name: &str) -> bool {
+        any(self.classes, |pattern| pattern.matches(name))
+    }
+
     /// Whether all that is chosen lies in a class that is named without wildcards.
     pub(crate) fn names_one_class(&self) -> bool {
         let is_literal = |pattern: &ClassPattern| !pattern.written.contains(['*', '?']);

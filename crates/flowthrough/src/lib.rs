@@ -32,6 +32,7 @@ mod location;
 mod notation;
 #[cfg(feature = "jvm")]
 pub mod rewrite;
+mod subject;
 
 pub use flowthrough_analyses as analyses;
 pub use flowthrough_cfg as cfg;
@@ -51,6 +52,7 @@ pub use flowthrough_x86lite as x86lite;
 pub use loader::{InputError, Loaded, Loader, load};
 pub use location::locate;
 pub use notation::Notation;
+pub use subject::{MethodGraph, Subject};
 
 /// What most analyses need: `use flowthrough::prelude::*`.
 pub mod prelude {

@@ -20,11 +20,13 @@ use crate::cfg::UnitGraph;
 use crate::flow::SolveError;
 use crate::ir::{Body, Scene};
 use crate::locate;
-use crate::view::report::{self, Level, Report};
+use crate::view::report::{self, Level, Location, Report};
+use crate::x86lite::{Program, lint as assembly};
 
 /// Every rule, as a writer of reports takes them.
 pub fn rules() -> Vec<report::Rule<'static>> {
-    Rule::ALL.iter().copied().map(describe).collect()
+    let of_assembly = assembly::Rule::ALL.iter().copied().map(describe_for_assembly);
+    Rule::ALL.iter().copied().map(describe).chain(of_assembly).collect()
 }
 
 /// The findings in a body, by line.
@@ -39,5 +41,21 @@ pub fn reports(scene: &Scene, body: &Body) -> Result<Vec<Report<'static>>, Solve
 
 fn describe(rule: Rule) -> report::Rule<'static> {
     let level = if rule.throws() { Level::Error } else { Level::Warning };
+    report::Rule { name: rule.name(), description: rule.description(), level }
+}
+
+/// A finding in a program of X86lite, placed in its file.
+pub fn assembly_report(program: &Program, finding: &assembly::Finding) -> Report<'static> {
+    let location = Location {
+        file: program.file().unwrap_or_default().to_owned(),
+        line: program.place(finding.instruction).position.map(|position| position.line),
+        method: program.qualified_name(finding.function.label),
+    };
+    Report::new(describe_for_assembly(finding.rule), location, &finding.message)
+}
+
+/// An absolute address never links. Any other fault lies on a path that may never be taken.
+fn describe_for_assembly(rule: assembly::Rule) -> report::Rule<'static> {
+    let level = if rule == assembly::Rule::AbsoluteAddress { Level::Error } else { Level::Warning };
     report::Rule { name: rule.name(), description: rule.description(), level }
 }

@@ -62,14 +62,8 @@ impl<'a> Notation<'a> {
 
     /// Names a unit in a sentence, by its index, its statement and its line if that is known.
     pub fn place(&self, unit: Unit) -> String {
-        let mut text = format!("unit {} `", self.body.index_of(unit));
-        self.write_stmt(&mut text, unit);
-        text.push('`');
-        self.body
-            .position(unit)
-            .line
-            .inspect(|line| append(&mut text, format_args!(" (line {line})")));
-        text
+        let write = |out: &mut String| self.write_stmt(out, unit);
+        place(self.body.index_of(unit), write, self.body.position(unit).line)
     }
 
     /// Appends a unit's statement, on one line and without its label.
@@ -156,6 +150,15 @@ impl<'a> Notation<'a> {
             }
         }
     }
+}
+
+/// A node in a sentence. `write` appends its text.
+pub(crate) fn place(index: usize, write: impl FnOnce(&mut String), line: Option<u32>) -> String {
+    let mut text = format!("unit {index} `");
+    write(&mut text);
+    text.push('`');
+    line.inspect(|line| append(&mut text, format_args!(" (line {line})")));
+    text
 }
 
 pub(crate) fn append(out: &mut String, item: impl Display) {

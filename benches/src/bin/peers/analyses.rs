@@ -20,7 +20,8 @@ struct Times {
 pub fn check(corpus: &Corpus<'_>) -> Result<()> {
     let scene = corpus.lifted()?;
     let mut tally = Tally::default();
-    let mut times = vec![Times::default(); catalog::all().len()];
+    let analyses: Vec<_> = catalog::all().iter().filter(|it| it.takes_bodies()).collect();
+    let mut times = vec![Times::default(); analyses.len()];
     for method in scene.concrete_methods() {
         let body = method.transient_body(&scene)?;
         let mut in_ssa = Body::clone(&body);
@@ -32,7 +33,7 @@ pub fn check(corpus: &Corpus<'_>) -> Result<()> {
             "methods have the same constants, sparse and dense without learning",
             agreement,
         );
-        for (analysis, times) in catalog::all().iter().zip(&mut times) {
+        for (analysis, times) in analyses.iter().zip(&mut times) {
             let graph = &graphs[usize::from(analysis.needs_ssa())];
             let outcome = time(analysis, &scene, graph).map_err(|error| format!("{name}: {error}"));
             let Some(mut taken) = tally.expect("solves finish", outcome) else { continue };
@@ -45,7 +46,7 @@ pub fn check(corpus: &Corpus<'_>) -> Result<()> {
         }
     }
     println!("| Analysis | All methods, ms | Slowest method, ms | Which |\n|---|--:|--:|---|");
-    for (analysis, Times { total, slowest: (slowest, which) }) in catalog::all().iter().zip(times) {
+    for (analysis, Times { total, slowest: (slowest, which) }) in analyses.iter().zip(times) {
         let [total, slowest] = [total, slowest].map(|it| 1e3 * it.as_secs_f64());
         println!("| `{}` | {total:.0} | {slowest:.1} | `{which}` |", analysis.name());
     }

@@ -6,17 +6,18 @@ use std::io;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use flowthrough::catalog::{self, Analysis, Outcome};
-use flowthrough::cfg::UnitGraph;
+use flowthrough::catalog::{self, Analysis, Analyzable, Outcome};
 use flowthrough::flow::{Options, SolveError, Strategy};
 use flowthrough::ir::{Class, Method, Scene};
 use flowthrough::view::{Listing, Section, Solution};
-use flowthrough::{Loaded, Notation};
+use flowthrough::x86lite::FunctionGraph;
+use flowthrough::{Loaded, MethodGraph};
 
 use super::findings::Findings;
 use super::graphs::{Format, Graphs};
 use super::{Command, Done, Piece, body_of, in_ssa_if};
 use crate::arguments::{Common, refuse};
+use crate::assembly::{Assembly, warning};
 use crate::output::Output;
 
 /// Run dataflow analyses, and show the facts at each statement
@@ -27,6 +28,7 @@ use crate::output::Output;
 Examples:
   flowthrough analyze live-variables,constants app.jar --method Parser.next
   flowthrough analyze reaching-definitions notes.3ac --trace
+  flowthrough analyze stack-height factorial.s
   flowthrough analyze available-expressions Example.java --format html > example.html
   flowthrough analyze live-variables jrt:java.base --summary --strategy fifo"
 )]
@@ -82,10 +84,15 @@ fn strategies() -> impl TypedValueParser<Value = Strategy> {
 /// The text of `--list`.
 pub(crate) fn list() -> String {
     let width = catalog::all().iter().map(|it| it.name().len()).max().unwrap_or(0);
-    catalog::all()
-        .iter()
-        .map(|it| format!("{:width$}  {}\n", it.name(), it.description()))
-        .collect()
+    let line = |analysis: &Analysis| {
+        let scope = match (analysis.takes_bodies(), analysis.takes_assembly()) {
+            (_, false) => "",
+            (true, true) => " (X86lite too)",
+            (false, true) => " (X86lite only)",
+        };
+        format!("{:width$}  {}{scope}\n", analysis.name(), analysis.description())
+    };
+    catalog::all().iter().map(line).collect()
 }
 
 /// The command, with its options for the solver.
@@ -113,20 +120,19 @@ impl Solver<'_> {
     /// Runs analyses on one graph. One that fails adds to `errors`, and the others go on.
     fn analyze(
         &self,
-        scene: &Scene,
-        graph: &UnitGraph<'_>,
+        subject: &impl Analyzable,
         analyses: &[&Analysis],
         piece: &mut Piece,
         errors: &mut Vec<String>,
     ) {
         let Analyze { graphs, trace, common, .. } = self.arguments;
         let listing = LazyCell::new(|| match trace {
-            true => Notation::block_listing(scene, graph),
-            false => graphs.listing(scene, graph),
+            true => subject.block_listing(),
+            false => graphs.listing(subject),
         });
         let mut section = None;
         for analysis in analyses {
-            let shown = analysis.solve(scene, graph, &self.options, |outcome| match outcome {
+            let shown = analysis.solve_on(subject, &self.options, |outcome| match outcome {
                 Outcome::Flows { solution, statistics, bits } => {
                     piece.tally.solver += statistics;
                     match common.summary {
@@ -140,15 +146,13 @@ impl Solver<'_> {
                     piece.tally.solver += statistics;
                     if !common.summary {
                         let analysis = analysis.name();
-                        Findings { scene, graph, analysis, findings }
-                            .write(&mut piece.text, graphs);
+                        Findings { subject, analysis, findings }.write(&mut piece.text, graphs);
                     }
                     Ok(())
                 }
             });
             if let Err(error) = shown.and_then(|shown| Ok(shown?)) {
-                let method = scene.display(graph.body().signature());
-                errors.push(format!("{method}: {}: {error}", analysis.name()));
+                errors.push(format!("{}: {}: {error}", subject.title(), analysis.name()));
             }
         }
         section.inspect(|section| section.write(&mut piece.text));
@@ -189,8 +193,32 @@ impl Command for Solver<'_> {
         let analyses = analyses.as_deref().unwrap_or_default();
         for group in analyses.chunk_by(|one, other| one.needs_ssa() == other.needs_ssa()) {
             let body = in_ssa_if(group[0].needs_ssa(), scene, Cow::Borrowed(&body))?;
-            self.analyze(scene, &graphs.kind.build(scene, &body), group, piece, &mut errors);
+            let graph = &graphs.kind.build(scene, &body);
+            self.analyze(&MethodGraph { scene, graph }, group, piece, &mut errors);
         }
-        if errors.is_empty() { Ok(()) } else { Err(errors.join("\n").into()) }
+        all_of(errors)
     }
+
+    fn function(
+        &self,
+        assembly: &Assembly<'_>,
+        graph: &FunctionGraph<'_>,
+        piece: &mut Piece,
+    ) -> Done {
+        let (analyses, mut errors) =
+            (self.arguments.analyses.as_deref().unwrap_or_default(), Vec::new());
+        self.analyze(graph, analyses, piece, &mut errors);
+        if analyses.iter().any(|analysis| analysis.name() == "stack-height") {
+            let faults =
+                assembly.findings(graph.function())?.iter().filter(|it| it.rule.is_about_stack());
+            piece
+                .warnings
+                .extend(faults.map(|it| warning(assembly.program, it.instruction, &it.message)));
+        }
+        all_of(errors)
+    }
+}
+
+fn all_of(errors: Vec<String>) -> Done {
+    if errors.is_empty() { Ok(()) } else { Err(errors.join("\n").into()) }
 }

@@ -4,14 +4,17 @@ use std::fmt::Write;
 use std::io;
 
 use clap::Args;
-use flowthrough::catalog::{Analysis, Question};
+use flowthrough::catalog::{Analysis, Analyzable, Question};
 use flowthrough::flow::Options;
+use flowthrough::graph::DirectedGraph;
 use flowthrough::ir::{Class, Method, Scene};
-use flowthrough::{Loaded, Notation};
+use flowthrough::x86lite::FunctionGraph;
+use flowthrough::{Loaded, MethodGraph};
 
 use super::graphs::GraphKind;
 use super::{Command, Done, Piece, analyze, body_of, in_ssa_if};
 use crate::arguments::Common;
+use crate::assembly::Assembly;
 use crate::output::{Output, Stream, printable};
 
 /// Say why a fact holds at a statement, or why it does not
@@ -50,21 +53,31 @@ impl Command for Explain {
     }
 
     fn method(&self, scene: &Scene, _: &Class, method: &Method, piece: &mut Piece) -> Done {
+        let body = body_of(scene, method, &mut piece.tally)?;
+        let body = in_ssa_if(self.analysis.needs_ssa(), scene, body)?;
+        self.explain(&MethodGraph { scene, graph: &self.kind.build(scene, &body) }, piece)
+    }
+
+    fn function(&self, _: &Assembly<'_>, graph: &FunctionGraph<'_>, piece: &mut Piece) -> Done {
+        self.explain(graph, piece)
+    }
+}
+
+impl Explain {
+    fn explain(&self, subject: &impl Analyzable, piece: &mut Piece) -> Done {
         let Self { analysis, unit: index, ref fact, after, .. } = *self;
-        let body =
-            in_ssa_if(analysis.needs_ssa(), scene, body_of(scene, method, &mut piece.tally)?)?;
-        let title = format!("{}: {}", scene.display(method.signature), analysis.name());
-        let Some(unit) = body.units().nth(index) else {
-            let count = body.unit_count();
+        let title = format!("{}: {}", subject.title(), analysis.name());
+        let count = subject.graph().node_count();
+        if index >= count {
             return Err(format!("{title}: there is no unit {index}: it has {count}, from 0").into());
-        };
-        let (graph, question) =
-            (self.kind.build(scene, &body), Question { unit, is_after: after, fact });
-        let answer = analysis.explain(scene, &graph, &Options::new(), question);
+        }
+        let unit = subject.graph().node_at(index);
+        let question = Question { unit, is_after: after, fact };
+        let answer = analysis.explain_on(subject, &Options::new(), question);
         let answer = answer.map_err(|error| format!("{title}: {error}"))?;
         piece.tally.solver += answer.statistics;
         let side = if after { "After" } else { "Before" };
-        let place = Notation::new(scene, &body).place(unit);
+        let place = subject.places()(unit);
         let mut text = format!("{title}\n{side} {place}, `{fact}` {}\n", answer.text);
         if let Some(facts) = answer.facts.filter(|_| !answer.holds) {
             writeln!(text, "What does hold there: {{{}}}", facts.join(", "))?;

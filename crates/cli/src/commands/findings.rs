@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use flowthrough::Notation;
+use flowthrough::Subject;
 use flowthrough::catalog::Finding;
-use flowthrough::cfg::UnitGraph;
-use flowthrough::ir::Scene;
+use flowthrough::graph::DirectedGraph;
 use serde_json::Value as Json;
 
 use super::graphs::{Format, Graphs};
@@ -15,14 +14,13 @@ use crate::output::printable;
 /// A longer remark pushes its own statement along, and no other.
 const WIDEST_REMARK: usize = 40;
 
-pub(super) struct Findings<'a> {
-    pub(super) scene: &'a Scene,
-    pub(super) graph: &'a UnitGraph<'a>,
+pub(super) struct Findings<'a, S: Subject> {
+    pub(super) subject: &'a S,
     pub(super) analysis: &'a str,
-    pub(super) findings: &'a [Finding],
+    pub(super) findings: &'a [Finding<S::Node>],
 }
 
-impl Findings<'_> {
+impl<S: Subject> Findings<'_, S> {
     pub(super) fn write(&self, out: &mut String, graphs: &Graphs) {
         match graphs.format {
             Format::Text => self.write_text(out),
@@ -31,23 +29,19 @@ impl Findings<'_> {
         }
     }
 
-    fn method(&self) -> String {
-        self.scene.display(self.graph.body().signature()).to_string()
-    }
-
     /// Each finding, with the index and the statement of its unit.
     fn rows(&self) -> impl Iterator<Item = (usize, String, &str)> {
-        let notation = Notation::new(self.scene, self.graph.body());
+        let write = self.subject.printer();
         self.findings.iter().map(move |Finding { unit, remark }| {
             let mut text = String::new();
-            notation.write_stmt(&mut text, *unit);
-            (self.graph.body().index_of(*unit), text, remark.as_str())
+            write(&mut text, *unit);
+            (self.subject.graph().index_of(*unit), text, remark.as_str())
         })
     }
 
     fn write_text(&self, out: &mut String) {
-        _ = writeln!(out, "{}: {}", printable(&self.method()), self.analysis);
-        let digits = self.graph.body().unit_count().saturating_sub(1).to_string().len();
+        _ = writeln!(out, "{}: {}", printable(&self.subject.title()), self.analysis);
+        let digits = self.subject.graph().node_count().saturating_sub(1).to_string().len();
         let width = self
             .findings
             .iter()
@@ -62,7 +56,7 @@ impl Findings<'_> {
     }
 
     fn write_json(&self, out: &mut String) {
-        let (method, analysis) = (Json::from(self.method()), Json::from(self.analysis));
+        let (method, analysis) = (Json::from(self.subject.title()), Json::from(self.analysis));
         let objects = self.rows().map(|(index, text, remark)| {
             let (text, remark) = (Json::from(text), Json::from(remark));
             format!(r#"{{"unit": {index}, "text": {text}, "remark": {remark}}}"#)
@@ -76,14 +70,15 @@ impl Findings<'_> {
 
     /// The graph, with each remark as a comment on its statement.
     fn draw(&self, out: &mut String, graphs: &Graphs) {
+        let graph = self.subject.graph();
         let mut comments: HashMap<_, String> = HashMap::new();
         for Finding { unit, remark } in self.findings {
-            comments.entry(*unit).or_default().extend(["  // ", remark]);
+            comments.entry(graph.index_of(*unit)).or_default().extend(["  // ", remark]);
         }
-        let listing = Notation::annotated_listing(self.scene, self.graph, |out, unit| {
-            out.extend(comments.remove(&unit));
+        let listing = self.subject.annotated_listing(|out, unit| {
+            out.extend(comments.remove(&graph.index_of(unit)));
         });
-        let listing = listing.title(format_args!("{}: {}", self.method(), self.analysis));
+        let listing = listing.title(format_args!("{}: {}", self.subject.title(), self.analysis));
         graphs.write(out, &if graphs.blocks { listing.by_block() } else { listing });
     }
 }

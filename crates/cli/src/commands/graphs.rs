@@ -1,7 +1,7 @@
 //! The options that say which graph a method gets, and how it is shown.
 
 use clap::{Args, ValueEnum};
-use flowthrough::Notation;
+use flowthrough::Subject;
 use flowthrough::cfg::UnitGraph;
 use flowthrough::ir::{Body, Dialect, Scene};
 use flowthrough::view::{self, Listing, Page, Section};
@@ -68,10 +68,10 @@ impl GraphKind {
 }
 
 impl Graphs {
-    pub(super) fn listing<'g>(&self, scene: &Scene, graph: &'g UnitGraph<'_>) -> Listing<'g> {
+    pub(super) fn listing<'s>(&self, subject: &'s impl Subject) -> Listing<'s> {
         match self.blocks || self.format == Format::Html {
-            true => Notation::block_listing(scene, graph),
-            false => Notation::listing(scene, graph),
+            true => subject.block_listing(),
+            false => subject.listing(),
         }
     }
 

@@ -10,10 +10,12 @@ use flowthrough::ir::{BodyError, Class, Dialect, Method, Scene, Type};
 use flowthrough::jimple::{ClassPrinter, Printer};
 use flowthrough::jvm::baf::BafBody;
 use flowthrough::transform::grimp::Grimp;
+use flowthrough::x86lite::FunctionGraph;
 use flowthrough::{Loaded, tac};
 
 use super::{Command, Done, Piece, in_ssa_if};
 use crate::arguments::Common;
+use crate::assembly::{Assembly, link_warnings};
 use crate::output::{Folder, Output, Stream};
 use crate::tally::Tally;
 
@@ -23,11 +25,16 @@ use crate::tally::Tally;
 Examples:
   flowthrough ir app.jar --out jimple
   flowthrough ir jrt:java.base --method 'java.util.HashMap.hash' --form grimp
-  flowthrough ir notes.3ac --form shimple")]
+  flowthrough ir notes.3ac --form shimple
+  flowthrough ir absolute.s --position-independent > relative.s")]
 pub(crate) struct Ir {
     /// The representation
     #[arg(long, default_value = "jimple")]
     form: Form,
+
+    /// In X86lite, make absolute addresses relative to %rip
+    #[arg(long, alias = "pie")]
+    position_independent: bool,
 
     /// Write a file for each class into this folder
     #[arg(long, value_name = "DIR", conflicts_with = "summary")]
@@ -41,7 +48,7 @@ pub(crate) struct Ir {
 enum Form {
     /// Bytecode, as a stack IR
     Baf,
-    /// Three-address code; textbook code keeps its own notation
+    /// Three-address code; textbook code and X86lite keep their own notations
     Jimple,
     /// Static single assignment form
     Shimple,
@@ -123,6 +130,28 @@ impl Command for Ir {
                 class.methods.last().is_some_and(|last| last.signature == method.signature);
             text.push_str(if is_last || self.common.summary { "" } else { "\n" });
         }
+        Ok(())
+    }
+
+    /// A function means little without its data, so a file is printed whole.
+    fn start_assembly(&self, assembly: &Assembly<'_>, is_alone: bool, piece: &mut Piece) -> Done {
+        if !matches!(self.form, Form::Jimple) {
+            let (file, form) = (assembly.program.file().unwrap_or_default(), self.form.extension());
+            return Err(format!("{file}: X86lite has no form `{form}`").into());
+        }
+        let rewritten = self.position_independent.then(|| assembly.program.position_independent());
+        let program = rewritten.as_ref().unwrap_or(assembly.program);
+        piece.warnings.extend(link_warnings(program));
+        if !self.common.summary {
+            if !is_alone && self.out.is_none() {
+                writeln!(piece.text, "# {}", assembly.name().escape_debug())?;
+            }
+            write!(piece.text, "{program}")?;
+        }
+        Ok(())
+    }
+
+    fn function(&self, _: &Assembly<'_>, _: &FunctionGraph<'_>, _: &mut Piece) -> Done {
         Ok(())
     }
 

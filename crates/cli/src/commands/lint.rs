@@ -5,14 +5,16 @@ use std::io::{self, BufWriter, Stdout};
 use clap::{Args, ValueEnum};
 use flowthrough::ir::{Class, Method, Scene};
 use flowthrough::view::report::{self, Writer};
+use flowthrough::x86lite::FunctionGraph;
 use flowthrough::{Loaded, lint};
 
 use super::{Command, Done, Piece, body_of};
 use crate::arguments::Common;
+use crate::assembly::Assembly;
 use crate::output::Output;
 
 /// Report certain faults: null dereferences, bad indexes, divisions by zero, conditions that never
-/// vary, and dead stores
+/// vary, and dead stores; in X86lite, breaches of the calling convention and absolute addresses
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -59,6 +61,19 @@ impl Command for Lint {
         let reports = lint::reports(scene, &body)
             .map_err(|error| format!("{}: {error}", scene.display(method.signature)))?;
         reports.iter().for_each(|it| report::Format::from(self.format).render(&mut piece.text, it));
+        Ok(())
+    }
+
+    fn function(
+        &self,
+        assembly: &Assembly<'_>,
+        graph: &FunctionGraph<'_>,
+        piece: &mut Piece,
+    ) -> Done {
+        for finding in assembly.findings(graph.function())? {
+            let report = lint::assembly_report(assembly.program, finding);
+            report::Format::from(self.format).render(&mut piece.text, &report);
+        }
         Ok(())
     }
 }

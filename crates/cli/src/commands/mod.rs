@@ -16,9 +16,11 @@ use std::error::Error;
 use std::io;
 
 use flowthrough::Loaded;
-use flowthrough::ir::{Body, BodyError, Class, ClassName, Method, Scene};
+use flowthrough::ir::{Body, BodyError, Class, Method, Scene};
 use flowthrough::ssa::{Placement, into_ssa};
+use flowthrough::x86lite::FunctionGraph;
 
+use crate::assembly::Assembly;
 use crate::output::Output;
 use crate::tally::Tally;
 
@@ -30,6 +32,19 @@ pub(crate) trait Command: Sync {
 
     fn method(&self, scene: &Scene, class: &Class, method: &Method, piece: &mut Piece) -> Done;
 
+    /// As [`method`](Self::method), for X86lite.
+    fn function(
+        &self,
+        assembly: &Assembly<'_>,
+        graph: &FunctionGraph<'_>,
+        piece: &mut Piece,
+    ) -> Done;
+
+    /// It comes before the functions of a file that has any that are chosen.
+    fn start_assembly(&self, _: &Assembly<'_>, _is_alone: bool, _: &mut Piece) -> Done {
+        Ok(())
+    }
+
     /// Whether it has something to say of classes, and of methods without a body.
     fn shows_declarations(&self) -> bool {
         false
@@ -40,10 +55,10 @@ pub(crate) trait Command: Sync {
     fn end_class(&self, _: &Scene, _: &Class, _: &mut Piece) {}
 }
 
-/// What a command made of some consecutive methods of a class.
+/// What a command made of some consecutive methods of a class, or functions of a `.s` file.
 pub(crate) struct Piece {
-    pub(crate) class: ClassName,
     pub(crate) text: String,
+    pub(crate) warnings: Vec<String>,
     pub(crate) errors: Vec<String>,
     pub(crate) tally: Tally,
     pub(crate) ends_class: bool,
@@ -52,9 +67,9 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
-    pub(crate) fn new(class: ClassName) -> Self {
-        let (text, errors, tally, extension) = Default::default();
-        Self { class, text, errors, tally, ends_class: true, extension }
+    pub(crate) fn new() -> Self {
+        let (text, warnings, errors, tally, extension) = Default::default();
+        Self { text, warnings, errors, tally, ends_class: true, extension }
     }
 }
 

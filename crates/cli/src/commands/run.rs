@@ -11,6 +11,7 @@ use flowthrough::x86lite::{self, Program, Simulator};
 
 use super::compile::{Options, is_three_address_code};
 use crate::arguments::refuse;
+use crate::assembly::link_warnings;
 use crate::output::diagnose;
 
 /// Run a program in the X86lite simulator, with no need of gcc
@@ -63,6 +64,7 @@ impl Run {
     }
 
     fn simulate(&self, program: &Program) -> Result<ExitCode, Box<dyn Error>> {
+        link_warnings(program).for_each(|warning| diagnose("warning", warning));
         let has = |name| program.label(name).and_then(|it| program.instruction_at(it)).is_some();
         let entry = self.entry.as_deref().unwrap_or(if has("main") { "main" } else { "program" });
         if !has(entry) {

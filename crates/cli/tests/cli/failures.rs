@@ -18,7 +18,7 @@ fn a_file_that_does_not_parse_does_not_stop_the_rest() {
     check(desk.run("ir missing.3ac good.3ac"), 1, "error: missing.3ac: ");
     check(desk.run("ir missing.jar"), 1, "error: missing.jar: ");
     desk.put("notes.txt", "x = 1");
-    check(desk.run("ir notes.txt"), 1, "text needs the extension .jimple, .shimple or .3ac");
+    check(desk.run("ir notes.txt"), 1, "text needs the extension .jimple, .shimple, .3ac or .s");
 }
 
 #[test]

@@ -117,7 +117,8 @@ fn every_listed_analysis_runs_in_every_format() {
     desk.put("loop.3ac", "a = new[9]; i = 0; while (i < 9) { a[i] = i; i++ }");
     desk.put("empty.3ac", "");
     let list = desk.out("analyze --list");
-    let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
+    let lines = list.lines().filter(|line| !line.ends_with("(X86lite only)"));
+    let names: Vec<_> = lines.filter_map(|line| line.split(' ').next()).collect();
     let all = names.join(",");
     let results = desk.json(&format!("analyze {all} . --format json"));
     assert_eq!(

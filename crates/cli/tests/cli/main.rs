@@ -8,6 +8,7 @@ mod jimple;
 mod lint;
 mod rewriting;
 mod textbook;
+mod x86lite;
 
 use std::fs;
 use std::path::PathBuf;

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::Analysis;
-use super::task::{Done, Task};
+use super::request::Done;
+use super::task::Task;
 use super::writer::Writer;
+use super::{Analysis, assembly};
 use crate::Notation;
 use crate::analyses::*;
 use crate::flow::{FlowSet, ForwardBranchedFlowAnalysis, Statistics};
@@ -13,12 +14,14 @@ use crate::ir::{Dialect, Unit, Value};
 use crate::ssa::SparseAnalysis;
 
 pub(super) const ENTRIES: &[Analysis] = &[
-    Analysis::new("live-variables", "Locals whose values may still be read", live_variables),
+    Analysis::new("live-variables", "Locals whose values may still be read", live_variables)
+        .and_assembly(assembly::liveness),
     Analysis::new(
         "reaching-definitions",
         "Assignments whose values a local may still hold",
         reaching_definitions,
-    ),
+    )
+    .and_assembly(assembly::definitions),
     Analysis::new(
         "available-expressions",
         "Expressions that every path has computed, and not changed since",
@@ -41,6 +44,8 @@ pub(super) const ENTRIES: &[Analysis] = &[
     Analysis::new("types", "The classes that objects have at run time", types),
     Analysis::new("must-alias", "Locals that surely hold the same reference", must_alias),
     Analysis::new("dead-code", "Unreachable code, fixed branches and dead assignments", dead_code),
+    Analysis::named("stack-height", "How far down the stack registers point")
+        .and_assembly(assembly::stack_height),
 ];
 
 fn live_variables(task: Task<'_>) -> Done {

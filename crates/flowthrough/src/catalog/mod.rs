@@ -20,18 +20,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assembly;
 mod entries;
 mod question;
+mod request;
+mod sink;
 mod task;
 mod writer;
 
 pub use self::question::{Answer, Question};
-use self::task::{Done, Goal, Task};
+use self::request::{Done, Goal, Request};
+use self::task::Task;
 use crate::analyses::NotInSsaForm;
 use crate::cfg::UnitGraph;
 use crate::flow::{Options, SolveError, Statistics};
 use crate::ir::{Scene, Unit};
 use crate::view::Solution;
+use crate::x86lite::{FunctionGraph, InstructionId};
+use crate::{MethodGraph, Subject};
 
 /// Every stock analysis.
 pub fn all() -> &'static [Analysis] {
@@ -69,6 +75,9 @@ pub enum AnalysisError {
     /// It was asked to explain a fact, but has findings instead of flows.
     #[error("it has findings, and no facts to explain")]
     HasNoFlows,
+    /// It is not an analysis of the IR with this name.
+    #[error("it does not apply to {0}")]
+    DoesNotApply(&'static str),
 }
 
 /// A stock analysis.
@@ -77,12 +86,33 @@ pub struct Analysis {
     name: &'static str,
     description: &'static str,
     needs_ssa: bool,
-    run: fn(Task<'_>) -> Done,
+    on_body: Option<fn(Task<'_>) -> Done>,
+    on_assembly: Option<assembly::Run>,
+}
+
+/// A [`Subject`] in one of the IRs for which the catalog has analyses.
+pub trait Analyzable: Subject {
+    /// Chooses the analysis's part for this IR.
+    #[doc(hidden)]
+    fn run<'a>(&'a self, analysis: &Analysis, request: Request<'a, Self::Node>) -> Done;
+}
+
+impl Analyzable for MethodGraph<'_> {
+    fn run<'a>(&'a self, analysis: &Analysis, request: Request<'a, Unit>) -> Done {
+        let ir = "Jimple or three-address code";
+        analysis.on_body.ok_or(AnalysisError::DoesNotApply(ir))?(Task::new(*self, request))
+    }
+}
+
+impl Analyzable for FunctionGraph<'_> {
+    fn run<'a>(&'a self, analysis: &Analysis, request: Request<'a, InstructionId>) -> Done {
+        analysis.on_assembly.ok_or(AnalysisError::DoesNotApply("X86lite"))?(self, request)
+    }
 }
 
 /// What an analysis found. It borrows the analysis, so it is handed to a function.
 #[derive(Clone, Copy, Debug)]
-pub enum Outcome<'a> {
+pub enum Outcome<'a, Node = Unit> {
     /// Facts before and after every unit.
     Flows {
         /// The facts, in the notation of the body.
@@ -95,7 +125,7 @@ pub enum Outcome<'a> {
     /// Remarks on some of the units.
     Findings {
         /// The remarks, in the order of the body.
-        findings: &'a [Finding],
+        findings: &'a [Finding<Node>],
         /// What the solve cost, as far as the analysis tells.
         statistics: Statistics,
     },
@@ -103,16 +133,24 @@ pub enum Outcome<'a> {
 
 /// What an analysis has to say of one unit.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
+pub struct Finding<Node = Unit> {
     /// The unit.
-    pub unit: Unit,
+    pub unit: Node,
     /// A few words, such as `dead assignment`.
     pub remark: String,
 }
 
 impl Analysis {
     const fn new(name: &'static str, description: &'static str, run: fn(Task<'_>) -> Done) -> Self {
-        Self { name, description, needs_ssa: false, run }
+        Self { on_body: Some(run), ..Self::named(name, description) }
+    }
+
+    const fn named(name: &'static str, description: &'static str) -> Self {
+        Self { name, description, needs_ssa: false, on_body: None, on_assembly: None }
+    }
+
+    const fn and_assembly(self, run: assembly::Run) -> Self {
+        Self { on_assembly: Some(run), ..self }
     }
 
     const fn on_ssa(self) -> Self {
@@ -134,6 +172,16 @@ impl Analysis {
         self.needs_ssa
     }
 
+    /// Whether it applies to Jimple and three-address code.
+    pub fn takes_bodies(&self) -> bool {
+        self.on_body.is_some()
+    }
+
+    /// Whether it applies to X86lite.
+    pub fn takes_assembly(&self) -> bool {
+        self.on_assembly.is_some()
+    }
+
     /// Solves it on a graph, and returns what `read` makes of the outcome.
     pub fn solve<T>(
         &self,
@@ -142,9 +190,19 @@ impl Analysis {
         options: &Options,
         read: impl FnOnce(Outcome<'_>) -> T,
     ) -> Result<T, AnalysisError> {
+        self.solve_on(&MethodGraph { scene, graph }, options, read)
+    }
+
+    /// As [`solve`](Self::solve), in any IR.
+    pub fn solve_on<S: Analyzable, T>(
+        &self,
+        subject: &S,
+        options: &Options,
+        read: impl FnOnce(Outcome<'_, S::Node>) -> T,
+    ) -> Result<T, AnalysisError> {
         let (mut read, mut value) = (Some(read), None);
-        let show = &mut |outcome: Outcome<'_>| value = read.take().map(|read| read(outcome));
-        (self.run)(Task::new(self.name, scene, graph, options, Goal::Show(show)))?;
+        let show = &mut |outcome: Outcome<'_, _>| value = read.take().map(|read| read(outcome));
+        subject.run(self, Request { name: self.name, options, goal: Goal::Show(show) })?;
         Ok(value.expect("a task ends in an outcome or an error"))
     }
 
@@ -169,9 +227,19 @@ impl Analysis {
         options: &Options,
         question: Question<'_>,
     ) -> Result<Answer, AnalysisError> {
+        self.explain_on(&MethodGraph { scene, graph }, options, question)
+    }
+
+    /// As [`explain`](Self::explain), in any IR.
+    pub fn explain_on<S: Analyzable>(
+        &self,
+        subject: &S,
+        options: &Options,
+        question: Question<'_, S::Node>,
+    ) -> Result<Answer, AnalysisError> {
         let mut answer = None;
         let goal = Goal::Explain(question, &mut answer);
-        (self.run)(Task::new(self.name, scene, graph, options, goal))?;
+        subject.run(self, Request { name: self.name, options, goal })?;
         answer.ok_or(AnalysisError::HasNoFlows)
     }
 }

@@ -2,18 +2,16 @@
 
 use std::borrow::Cow;
 
-use super::writer::Writer;
-use crate::Notation;
-use crate::cfg::UnitGraph;
+use super::sink::Sink;
 use crate::flow::{FlowResult, Problem, Statistics};
 use crate::graph::{DirectedGraph, Skeleton};
 use crate::ir::Unit;
 
 /// Why does this fact hold here, or why not? See [`Analysis::explain`](super::Analysis::explain).
 #[derive(Clone, Copy, Debug)]
-pub struct Question<'a> {
+pub struct Question<'a, Node = Unit> {
     /// The statement.
-    pub unit: Unit,
+    pub unit: Node,
     /// Whether the point is after it, and not before it.
     pub is_after: bool,
     /// The fact as text or JSON shows it, with any spacing.
@@ -34,17 +32,18 @@ pub struct Answer {
     pub statistics: Statistics,
 }
 
-impl Question<'_> {
-    pub(super) fn answer<Kind, P: Problem<Kind, Point = Unit>>(
+impl<Node: Copy> Question<'_, Node> {
+    /// `place` names a node in a sentence.
+    pub(super) fn answer<Kind, P: Problem<Kind, Point = Node>, G: DirectedGraph<Node = Node>>(
         self,
-        notation: &Notation<'_>,
-        result: &FlowResult<'_, P, UnitGraph<'_>, Kind>,
-        describe: &dyn Fn(&P::Fact, &mut Writer<'_>),
+        place: &dyn Fn(Node) -> String,
+        result: &FlowResult<'_, P, G, Kind>,
+        describe: &dyn Fn(&P::Fact, Sink<'_>),
     ) -> Answer {
         let lists = |flow: &P::Fact| {
             let mut is_listed = false;
             let take = &mut |text: &str, number| is_listed |= self.is_about(text, number);
-            describe(flow, &mut Writer::telling(notation, take));
+            describe(flow, Sink::telling(take));
             is_listed
         };
         // The initial flow of a must-analysis has every fact, whether or not it can list them.
@@ -61,12 +60,12 @@ impl Question<'_> {
                 || cursor.flow_after(unit).is_some_and(lists)
         };
         let text = match lists(&initial) || graph.nodes().any(is_listed_at) {
-            true => explanation.describe(&Places { skeleton: graph.skeleton(), notation }),
+            true => explanation.describe(&Places { skeleton: graph.skeleton(), graph, place }),
             false => "does not hold, here or anywhere in this method".to_owned(),
         };
         let facts = flow.map(|flow| {
             let mut facts = Vec::new();
-            describe(&flow, &mut Writer::telling(notation, &mut |it, _| facts.push(it.to_owned())));
+            describe(&flow, Sink::telling(&mut |it, _| facts.push(it.to_owned())));
             facts
         });
         Answer { holds: explanation.holds, text, facts, statistics: result.statistics() }
@@ -83,26 +82,27 @@ impl Question<'_> {
     }
 }
 
-/// A unit graph that describes its nodes by their statements.
-struct Places<'a> {
+/// A graph that describes its nodes by their statements.
+struct Places<'a, G: DirectedGraph> {
     skeleton: Cow<'a, Skeleton>,
-    notation: &'a Notation<'a>,
+    graph: &'a G,
+    place: &'a dyn Fn(G::Node) -> String,
 }
 
-impl DirectedGraph for Places<'_> {
-    type Node = Unit;
+impl<G: DirectedGraph> DirectedGraph for Places<'_, G> {
+    type Node = G::Node;
 
     crate::edges_from_skeleton!(skeleton);
 
-    fn index_of(&self, unit: Unit) -> usize {
-        self.notation.body().index_of(unit)
+    fn index_of(&self, node: G::Node) -> usize {
+        self.graph.index_of(node)
     }
 
-    fn node_at(&self, index: usize) -> Unit {
-        self.notation.body().unit_at(index)
+    fn node_at(&self, index: usize) -> G::Node {
+        self.graph.node_at(index)
     }
 
-    fn describe(&self, unit: Unit) -> String {
-        self.notation.place(unit)
+    fn describe(&self, node: G::Node) -> String {
+        (self.place)(node)
     }
 }

@@ -22,34 +22,49 @@ pub(super) struct TextFile {
 pub(super) struct Sorted {
     /// Each file once, in the order of the inputs, and by name within a folder.
     pub(super) texts: Vec<TextFile>,
+    /// Likewise, the files of X86lite, each with its real path.
+    pub(super) assembly: Vec<(PathBuf, PathBuf)>,
     pub(super) compiled: Vec<PathBuf>,
     pub(super) errors: Vec<LoadError>,
 }
 
-pub(super) fn sort(inputs: &[PathBuf]) -> Sorted {
+pub(super) fn sort(inputs: &[PathBuf], takes_assembly: bool) -> Sorted {
     let mut sorted = Sorted::default();
     for input in inputs {
         match dialect_of(input) {
-            _ if input.is_dir() => sorted.add_folder(input),
+            _ if input.is_dir() => sorted.add_folder(input, takes_assembly),
             Some(dialect) => sorted.add_text(input.clone(), dialect),
+            None if is_assembly(input) && takes_assembly => sorted.add_assembly(input.clone()),
+            None if is_assembly(input) => {
+                sorted.errors.push(error_in(input, "this is X86lite, where classes are needed"));
+            }
             None => sorted.compiled.push(input.clone()),
         }
     }
     let mut seen = HashSet::new();
     sorted.texts.retain(|file| seen.insert(file.real_path.clone()));
+    sorted.assembly.retain(|(_, real_path)| seen.insert(real_path.clone()));
     sorted
 }
 
 impl Sorted {
-    fn add_text(&mut self, path: PathBuf, dialect: Dialect) {
-        match fs::canonicalize(&path) {
-            Ok(real_path) => self.texts.push(TextFile { path, real_path, dialect }),
-            Err(cause) => self.errors.push(error_in(&path, cause)),
-        }
+    fn real_path(&mut self, path: &Path) -> Option<PathBuf> {
+        fs::canonicalize(path).map_err(|cause| self.errors.push(error_in(path, cause))).ok()
     }
 
-    fn add_folder(&mut self, folder: &Path) {
+    fn add_text(&mut self, path: PathBuf, dialect: Dialect) {
+        let file = self.real_path(&path).map(|real_path| TextFile { path, real_path, dialect });
+        self.texts.extend(file);
+    }
+
+    fn add_assembly(&mut self, path: PathBuf) {
+        let real_path = self.real_path(&path);
+        self.assembly.extend(real_path.map(|real_path| (path, real_path)));
+    }
+
+    fn add_folder(&mut self, folder: &Path, takes_assembly: bool) {
         let (mut has_text, mut has_compiled, mut errors) = (false, false, Vec::new());
+        let mut assembly = Vec::new();
         for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
             match entry {
                 Ok(entry) if !entry.file_type().is_file() => {}
@@ -57,12 +72,18 @@ impl Sorted {
                     has_text = true;
                     self.add_text(entry.into_path(), dialect);
                 }
+                Ok(entry) if is_assembly(entry.path()) => assembly.push(entry.into_path()),
                 Ok(entry) => has_compiled |= has_extension(entry.path(), &COMPILED),
                 // A link back to a folder above leads to nothing new.
                 Err(error) => errors.extend(
                     error.io_error().map(|cause| error_in(error.path().unwrap_or(folder), cause)),
                 ),
             }
+        }
+        // Assembly among the files of a JVM program is its native code, and not X86lite.
+        if takes_assembly && !has_compiled {
+            has_text |= !assembly.is_empty();
+            assembly.into_iter().for_each(|path| self.add_assembly(path));
         }
         // The class path says what is wrong with a folder that it is given.
         match has_compiled || !has_text {
@@ -75,8 +96,9 @@ impl Sorted {
 /// Notes are often saved as `.txt`, or with no extension, and are then taken for an archive.
 pub(super) fn with_hint_on_extensions(mut error: LoadError) -> LoadError {
     let path = Path::new(&error.file);
-    if path.is_file() && (path.extension().is_none() || has_extension(path, &["txt", "tac"])) {
-        error.cause += "; text needs the extension .jimple, .shimple or .3ac";
+    if path.is_file() && (path.extension().is_none() || has_extension(path, &["txt", "tac", "asm"]))
+    {
+        error.cause += "; text needs the extension .jimple, .shimple, .3ac or .s";
     }
     error
 }
@@ -84,6 +106,10 @@ pub(super) fn with_hint_on_extensions(mut error: LoadError) -> LoadError {
 fn dialect_of(path: &Path) -> Option<Dialect> {
     let jvm = has_extension(path, &["jimple", "shimple"]).then_some(Dialect::Jvm);
     jvm.or_else(|| has_extension(path, &["3ac"]).then_some(Dialect::Textbook))
+}
+
+fn is_assembly(path: &Path) -> bool {
+    has_extension(path, &["s"])
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -5,8 +5,11 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use self::files::Sorted;
 use crate::ir::{LoadError, ParseError, Scene};
+use crate::x86lite::{self, Program};
 
 /// The scene of one input. [`Loader`] lists the kinds of input, and takes several.
 ///
@@ -29,6 +32,9 @@ pub enum InputError {
     /// Its text does not parse.
     #[error(transparent)]
     Parse(#[from] ParseError),
+    /// It is not valid X86lite.
+    #[error(transparent)]
+    Assembly(#[from] x86lite::Error),
 }
 
 /// Where a program is: its inputs, its libraries and the JDK.
@@ -43,6 +49,7 @@ pub enum InputError {
 #[must_use]
 pub struct Loader {
     inputs: Vec<PathBuf>,
+    takes_assembly: bool,
     #[cfg(feature = "jvm")]
     class_path: crate::jvm::ClassPath,
 }
@@ -53,9 +60,11 @@ pub struct Loader {
 pub struct Loaded {
     /// All that could be read.
     pub scene: Scene,
-    /// An error for each thing that could not.
+    /// The `.s` files, for a loader [with assembly](Loader::with_assembly).
+    pub programs: Vec<Program>,
+    /// An error for each thing that could not be read.
     pub errors: Vec<InputError>,
-    /// The real paths of the Jimple and three-address files among the inputs.
+    /// The real paths of the Jimple, three-address and X86lite files among the inputs.
     pub text_files: Vec<PathBuf>,
 }
 
@@ -77,6 +86,12 @@ impl Loader {
         Self { class_path, ..self }
     }
 
+    /// Also reads `.s` files, into [`Loaded::programs`], but not from a folder of compiled code.
+    /// Otherwise one is an error, and a folder's are passed over.
+    pub fn with_assembly(self) -> Self {
+        Self { takes_assembly: true, ..self }
+    }
+
     /// The scene, or the first thing that cannot be read.
     pub fn into_scene(self) -> Result<Scene, InputError> {
         let Loaded { scene, errors, .. } = self.into_partial_scene();
@@ -85,12 +100,16 @@ impl Loader {
 
     /// The scene of all that can be read, and an error for each thing that cannot.
     pub fn into_partial_scene(self) -> Loaded {
-        let Sorted { texts, compiled, errors } = files::sort(&self.inputs);
+        let Sorted { texts, assembly, compiled, errors } =
+            files::sort(&self.inputs, self.takes_assembly);
         let (mut scene, problems) = self.open(compiled);
         let problems = problems.into_iter().map(files::with_hint_on_extensions);
         let mut errors: Vec<_> = errors.into_iter().chain(problems).map(InputError::from).collect();
         text::add_classes(&mut scene, &texts, &mut errors);
-        Loaded { scene, errors, text_files: texts.into_iter().map(|file| file.real_path).collect() }
+        let programs = read_assembly(&assembly, &mut errors);
+        let texts = texts.into_iter().map(|file| file.real_path);
+        let text_files = texts.chain(assembly.into_iter().map(|file| file.1)).collect();
+        Loaded { scene, programs, errors, text_files }
     }
 
     #[cfg(feature = "jvm")]
@@ -103,6 +122,17 @@ impl Loader {
         let cause = "only Jimple and three-address code can be read without the feature `jvm`";
         (Scene::new(), compiled.iter().map(|path| error_in(path, cause)).collect())
     }
+}
+
+fn read_assembly(files: &[(PathBuf, PathBuf)], errors: &mut Vec<InputError>) -> Vec<Program> {
+    // Even an empty parallel iterator would start rayon's threads.
+    if files.is_empty() {
+        return Vec::new();
+    }
+    let read: Vec<_> = files.par_iter().map(|(path, _)| x86lite::read_file(path)).collect();
+    let mut report =
+        |all: x86lite::Errors| errors.extend(all.iter().cloned().map(InputError::from));
+    read.into_iter().filter_map(|program| program.map_err(&mut report).ok()).collect()
 }
 
 fn error_in(path: &Path, cause: impl ToString) -> LoadError {

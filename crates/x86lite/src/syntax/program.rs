@@ -110,6 +110,12 @@ impl Program {
         &self.labels[label].name
     }
 
+    /// The name of a label after that of the file, if there is one: `fac.s: fac`.
+    pub fn qualified_name(&self, label: Label) -> String {
+        let name = self.name(label);
+        self.file().map_or_else(|| name.to_owned(), |file| format!("{file}: {name}"))
+    }
+
     /// Whether other files can use the label.
     pub fn is_global(&self, label: Label) -> bool {
         self.labels[label].global
