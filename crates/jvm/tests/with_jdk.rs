@@ -2,6 +2,8 @@
 //! --ignored`. They fail if there is none.
 
 pub mod fixtures;
+#[path = "writing/on_jvm.rs"]
+mod writing;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

@@ -10,7 +10,7 @@ use super::output::Output;
 use super::pool::PoolWriter;
 use super::type_annotations::Relocation;
 use super::variables::Variables;
-use crate::baf::{Instruction, Listing};
+use crate::baf::{Guard, Instruction, Listing};
 use crate::classfile::{Code, Pool};
 use crate::lower::Lowered;
 
@@ -134,9 +134,12 @@ fn carry_over(
     let mut report =
         |cause: String| losses.push(Obstacle::new(NoticeKind::AttributeDropped, cause));
     let is_unchanged = || {
-        let guards = { relocation.original.exception_table }.table::<4>().map(|it| it.len());
-        relocation.assembly.bytes == relocation.original.bytecode
-            && guards == Ok(relocation.listing.guards.len())
+        let Relocation { original, listing, assembly, .. } = relocation;
+        let places = |it: &Guard| [it.covered.start, it.covered.end, it.handler.index()];
+        let rows = listing.guards.iter().map(|it| places(it).map(|index| assembly.offset(index)));
+        assembly.bytes == original.bytecode && { original.exception_table }
+            .table()
+            .is_ok_and(|old| old.map(|[a, b, c, _]| [a, b, c]).eq(rows))
     };
     for attribute in relocation.original.attributes.iter() {
         match &*String::from_utf8_lossy(attribute.name) {

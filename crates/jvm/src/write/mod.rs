@@ -95,7 +95,7 @@ impl<'a> ClassWriter<'a> {
     }
 
     /// Gives this major version, such as 61 for Java 17, to each class whose [`Class::version`] is
-    /// not set. A class without a file that needs a later version than it is given is an error.
+    /// not set, as it is for one from a file. It is an error if the class needs a later version.
     /// The default is the lowest from 50 (Java 6) on that allows the class.
     #[must_use]
     pub fn with_version(self, major: u16) -> Self {
