@@ -238,7 +238,7 @@ impl Frames {
         let start = self.blocks.list[block].instructions.start;
         if !fits {
             return Err(fault(input, start, "paths with different stacks meet"));
-        } else if frame.is_constructing != self.state.is_constructing {
+        } else if input.has_frames && frame.is_constructing != self.state.is_constructing {
             let cause = "paths meet from before and after the constructor's call of another";
             return Err(fault(input, start, cause));
         } else if has_changed {
