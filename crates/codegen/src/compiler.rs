@@ -4,11 +4,12 @@ use flowthrough_core::ir::{Body, Class, Dialect, Method, Scene};
 use flowthrough_transform::Pipeline;
 use flowthrough_x86lite::{Builder, Program};
 
+use crate::emit;
 use crate::error::{CompileError, Fault, Result};
 use crate::inputs::Inputs;
+use crate::kinds::{self, Kinds};
 use crate::routines::Routines;
 use crate::symbols::Symbols;
-use crate::{emit, kinds};
 
 /// Compiles the functions of a `.3ac` file for System V on x86-64.
 #[derive(Clone, Debug)]
@@ -57,14 +58,16 @@ impl Compiler {
         let mut code = Builder::new();
         let (symbols, mut routines) = (Symbols::new(scene, class, &mut code), Routines::default());
         let mut inputs = Inputs::new(&self.inputs);
-        for method in class.methods.iter().filter(|method| method.has_body()) {
-            let body = self.prepare(scene, method, &mut inputs)?;
-            symbols.start_function(method.signature.name, &mut code);
-            let unit =
-                emit::Module { scene, symbols: &symbols, routines: &mut routines, code: &mut code };
-            emit::function(unit, &body, !self.passes.is_empty())?;
-        }
+        let methods = class.methods.iter().filter(|method| method.has_body());
+        let bodies = methods.map(|method| self.prepare(scene, method, &mut inputs));
+        let bodies = bodies.collect::<Result<Vec<_>>>()?;
         inputs.check_all_are_used()?;
+        for (body, kinds) in bodies.iter().zip(Kinds::of_program(&bodies)) {
+            symbols.start_function(body.signature().name, &mut code);
+            let module =
+                emit::Module { scene, symbols: &symbols, routines: &mut routines, code: &mut code };
+            emit::function(module, body, kinds, !self.passes.is_empty())?;
+        }
         routines.emit(&mut code);
         code.finish().map_err(Fault::new)
     }

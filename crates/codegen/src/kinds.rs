@@ -4,25 +4,91 @@
 //! address, or take a number for one, is refused where that is certain.
 
 use flowthrough_core::ir::{
-    BinaryOp, Body, Comparison, Immediate, Local, Place, Stmt, UnaryOp, Value,
+    BinaryOp, Binding, Body, Comparison, Immediate, Local, Place, Stmt, UnaryOp, Value,
 };
+use foldhash::HashMap;
 
 use crate::error::{Fault, Result};
 
 const NUMBER: u8 = 1;
 const ARRAY: u8 = 2;
+/// Whatever an unknown caller passes.
+const OUTSIDE: u8 = 4;
 
 /// By local, the set of kinds that are assigned to it anywhere.
 pub(crate) struct Kinds(Vec<u8>);
 
 impl Kinds {
-    pub(crate) fn of(body: &Body) -> Self {
-        let (mut kinds, mut copies) = (vec![0; body.local_count()], Vec::new());
+    /// Those of each function of a program. A parameter has the kinds that the program's calls pass
+    /// for it, and either if there is no call.
+    pub(crate) fn of_program(bodies: &[Body]) -> Vec<Self> {
+        let mut flow = Flow::default();
+        let starts: Vec<_> = bodies.iter().map(|body| flow.add(body)).collect();
+        let mut parameters = HashMap::default();
+        for (body, start) in bodies.iter().zip(&starts) {
+            for unit in body.units() {
+                let Stmt::Identity(local, Binding::Parameter(position, _)) = body.stmt(unit) else {
+                    break;
+                };
+                parameters.insert((body.signature(), position), start + local.index());
+            }
+        }
+        let mut passed = Vec::new();
+        for (body, start) in bodies.iter().zip(&starts) {
+            for call in body.units().filter_map(|unit| body.stmt(unit).invoke()) {
+                for (position, argument) in (0..).zip(call.arguments) {
+                    let Some(&parameter) = parameters.get(&(call.method, position)) else {
+                        continue;
+                    };
+                    passed.push((argument.as_local().map(|it| start + it.index()), parameter));
+                }
+            }
+        }
+        passed.iter().for_each(|&(_, parameter)| flow.kinds[parameter] &= !OUTSIDE);
+        for (argument, parameter) in passed {
+            match argument {
+                Some(argument) => flow.copies.push((argument, parameter)),
+                None => flow.kinds[parameter] |= NUMBER,
+            }
+        }
+        let kinds = flow.solve();
+        bodies
+            .iter()
+            .zip(starts)
+            .map(|(it, start)| Self(kinds[start..][..it.local_count()].into()))
+            .collect()
+    }
+
+    fn of(body: &Body) -> Self {
+        let mut flow = Flow::default();
+        flow.add(body);
+        Self(flow.solve())
+    }
+
+    pub(crate) fn is_array(&self, local: Local) -> bool {
+        self.0[local.index()] == ARRAY
+    }
+}
+
+/// The locals of some bodies, numbered one body after another, and the copies between them.
+#[derive(Default)]
+struct Flow {
+    kinds: Vec<u8>,
+    /// The source, then the target.
+    copies: Vec<(usize, usize)>,
+}
+
+impl Flow {
+    /// Returns the number of the body's first local.
+    fn add(&mut self, body: &Body) -> usize {
+        let start = self.kinds.len();
+        self.kinds.resize(start + body.local_count(), 0);
         for unit in body.units() {
             let Some(local) = body.defined_local(unit) else { continue };
-            kinds[local.index()] |= match body.stmt(unit) {
+            self.kinds[start + local.index()] |= match body.stmt(unit) {
+                Stmt::Identity(..) => OUTSIDE,
                 Stmt::Assign(_, Value::Local(source)) => {
-                    copies.push((source.index(), local.index()));
+                    self.copies.push((start + source.index(), start + local.index()));
                     0
                 }
                 Stmt::Assign(_, Value::NewArray(..)) => ARRAY,
@@ -32,6 +98,11 @@ impl Kinds {
                 _ => NUMBER | ARRAY,
             };
         }
+        start
+    }
+
+    fn solve(self) -> Vec<u8> {
+        let Self { mut kinds, mut copies } = self;
         copies.sort_unstable();
         let mut pending: Vec<_> = copies.chunk_by(|a, b| a.0 == b.0).map(|it| it[0].0).collect();
         while let Some(source) = pending.pop() {
@@ -43,14 +114,11 @@ impl Kinds {
                 }
             }
         }
-        Self(kinds)
-    }
-
-    pub(crate) fn is_array(&self, local: Local) -> bool {
-        self.0[local.index()] == ARRAY
+        kinds
     }
 }
 
+/// It looks at one function alone, which C may call with anything.
 pub(crate) fn check(body: &Body) -> Result {
     let kinds = Kinds::of(body);
     for unit in body.units() {

@@ -96,6 +96,10 @@ fn a_fault_stops_the_program_with_its_line() {
     check("a = new[2]; x = a[1 << 61]", "error: line 1: the index is out of bounds");
     check("a = new[-1]", "error: line 1: the length of a new array is negative");
     check("a = new[9223372036854775807]", "error: line 1: there is no memory for the array");
+    check(
+        "fn f(a) { return a[0] }\nfn g(b) { return f(b) }; f(new[1]); g(7)",
+        "error: line 1: a number is used as an array",
+    );
     check("rows = new[2]\nreturn rows[0][0]", "error: line 2: a number is used as an array");
     check(
         "fn f(a) { return a.length }; return f(3)",

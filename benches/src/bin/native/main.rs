@@ -11,7 +11,7 @@ use clap::{Parser, ValueEnum};
 use flowthrough_benches::cost::typical;
 use flowthrough_benches::harness::{in_benches, release_build, run};
 
-const KERNELS: [&str; 5] = ["fibonacci", "xorshift", "sieve", "matrices", "sort"];
+const KERNELS: [&str; 6] = ["fibonacci", "collatz", "xorshift", "sieve", "matrices", "sort"];
 
 #[derive(Parser)]
 struct Arguments {

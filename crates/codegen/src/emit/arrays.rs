@@ -30,7 +30,12 @@ pub(super) struct ArrayFacts {
 }
 
 impl ArrayFacts {
-    pub(super) fn new(scene: &Scene, graph: &UnitGraph<'_>, proves: bool) -> Result<Self> {
+    pub(super) fn new(
+        scene: &Scene,
+        graph: &UnitGraph<'_>,
+        kinds: Kinds,
+        proves: bool,
+    ) -> Result<Self> {
         let (body, mut proved) = (graph.body(), HashSet::default());
         let mut accesses =
             body.units().filter(|&it| body.operation(it) == Operation::Access).peekable();
@@ -43,7 +48,7 @@ impl ArrayFacts {
                 check == Some(BoundsCheck::Passes)
             }));
         }
-        Ok(Self { kinds: Kinds::of(body), proved, checked: HashSet::default() })
+        Ok(Self { kinds, proved, checked: HashSet::default() })
     }
 
     pub(super) fn forget(&mut self) {

@@ -2,7 +2,7 @@
 
 use flowthrough_core::ir::{Body, Comparison, Condition, Stmt, Unit};
 use flowthrough_x86lite::Register::Rax;
-use flowthrough_x86lite::{self as x86, Builder, Label};
+use flowthrough_x86lite::{self as x86, Builder, Label, Operand};
 
 use super::Emitter;
 
@@ -52,11 +52,17 @@ impl Emitter<'_> {
     }
 
     /// Sets the flags, and gives the condition on them that says the same.
-    pub(super) fn compare(
+    pub(super) fn compare(&mut self, condition: Condition) -> x86::Condition {
+        let (left, right) = (self.operand(condition.left), self.operand(condition.right));
+        self.compare_operands(condition.comparison, left, right)
+    }
+
+    pub(super) fn compare_operands(
         &mut self,
-        Condition { comparison, left, right }: Condition,
+        comparison: Comparison,
+        left: Operand,
+        right: Operand,
     ) -> x86::Condition {
-        let (left, right) = (self.operand(left), self.operand(right));
         let (comparison, left, right) = match (left.is_immediate(), right.is_immediate()) {
             (true, true) => (comparison, self.in_register(left, Rax).into(), right),
             (true, false) => (comparison.swapped(), right, left),

@@ -4,11 +4,14 @@
 //! the saved registers, the return address, and the function's own arguments beyond the sixth.
 //! `%rsp` stays where it is for the whole body, so `%rbp` is free for a local.
 
-use flowthrough_core::ir::{Binding, Body, Invoke, Operation, Stmt, UnaryOp, Unit, Value};
+use flowthrough_core::ir::{
+    Binding, Body, Immediate, Invoke, Local, Operation, Stmt, UnaryOp, Unit, Value,
+};
 use flowthrough_x86lite::Operand;
 use flowthrough_x86lite::Register::{self, Rax, Rsp};
 
 use super::Emitter;
+use super::moves::is_wide;
 use crate::allocation::Allocation;
 use crate::calls::is_call;
 use crate::error::{Fault, Result};
@@ -57,23 +60,61 @@ fn quad(index: usize) -> Operand {
 }
 
 impl Emitter<'_> {
-    pub(super) fn enter(&mut self, units: &[Unit]) {
+    /// Emits the start of the function, and returns the units that are still to be emitted.
+    pub(super) fn enter<'u>(&mut self, parameters: &[Unit], units: &'u [Unit]) -> &'u [Unit] {
+        let arrival = |&unit| match self.body.stmt(unit) {
+            Stmt::Identity(local, Binding::Parameter(position, _)) => {
+                Some((local, self.frame.parameter(position as usize)))
+            }
+            _ => None,
+        };
+        let arrivals: Vec<_> = parameters.iter().filter_map(arrival).collect();
+        let rest = self.return_early(&arrivals, units).unwrap_or(units);
+
         self.frame.saved.iter().for_each(|&register| _ = self.code.pushq(register));
         if self.frame.size > 0 {
             self.code.subq(8 * self.frame.size as i64, Rsp);
         }
         let mut moves = Vec::new();
-        for &unit in units {
-            let Stmt::Identity(local, Binding::Parameter(position, _)) = self.body.stmt(unit)
-            else {
-                break;
-            };
-            match (self.frame.parameter(position as usize), self.location(local)) {
+        for (local, source) in arrivals {
+            match (source, self.location(local)) {
                 (source, Operand::Register(target)) => moves.push((source, target)),
                 (source, slot) => self.copy(source, slot),
             }
         }
         self.copy_all(moves);
+        rest
+    }
+
+    /// A function that starts with `if (test) return value` does that before it makes its frame. In
+    /// a recursion, half the calls may end so.
+    fn return_early<'u>(
+        &mut self,
+        arrivals: &[(Local, Operand)],
+        units: &'u [Unit],
+    ) -> Option<&'u [Unit]> {
+        let ([test, exit], rest) = units.split_first_chunk()?;
+        let (Stmt::If(condition, next), Stmt::Return(value)) =
+            (self.body.stmt(*test), self.body.stmt(*exit))
+        else {
+            return None;
+        };
+        let is_plain = [test, exit].iter().all(|unit| self.labels[unit.index()].is_none());
+        // A number beyond 32 bits would need `%rcx`, where an argument may still be.
+        let at_entry = |operand| match operand {
+            Immediate::Local(local) => {
+                arrivals.iter().find(|it| it.0 == local).map(|it| it.1).filter(|it| !it.is_memory())
+            }
+            _ => Some(self.operand(operand)).filter(|&it| !is_wide(it)),
+        };
+        let [left, right, value] =
+            [at_entry(condition.left)?, at_entry(condition.right)?, at_entry(value)?];
+        (is_plain && rest.first() == Some(&next)).then(|| {
+            let (holds, framed) =
+                (self.compare_operands(condition.comparison, left, right), self.code.fresh_label());
+            self.code.j(holds, framed).movq(value, RESULT).retq().text(framed);
+            rest
+        })
     }
 
     pub(super) fn leave(&mut self, result: Operand) {

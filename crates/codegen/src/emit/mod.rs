@@ -11,7 +11,7 @@ mod stops;
 
 use flowthrough_cfg::UnitGraph;
 use flowthrough_core::ir::{
-    Body, Constant, Immediate, Local, Place, Scene, Stmt, UnaryOp, Unit, Value,
+    Body, Constant, Immediate, Local, Operation, Place, Scene, Stmt, UnaryOp, Unit, Value,
 };
 use flowthrough_x86lite::{Builder, Label, Operand};
 
@@ -20,6 +20,7 @@ use self::convention::Frame;
 use self::stops::Stops;
 use crate::allocation::{Allocation, Location};
 use crate::error::{Fault, Result};
+use crate::kinds::Kinds;
 use crate::routines::Routines;
 use crate::symbols::Symbols;
 
@@ -46,7 +47,7 @@ struct Emitter<'a> {
 }
 
 /// Emits a body after its label. If it `optimizes`, it checks no index that cannot be bad.
-pub(crate) fn function(module: Module<'_>, body: &Body, optimizes: bool) -> Result {
+pub(crate) fn function(module: Module<'_>, body: &Body, kinds: Kinds, optimizes: bool) -> Result {
     let Module { scene, symbols, routines, code } = module;
     let graph = UnitGraph::brief(body);
     let units: Vec<_> = body.units().filter(|&unit| graph.is_reachable(unit)).collect();
@@ -55,7 +56,7 @@ pub(crate) fn function(module: Module<'_>, body: &Body, optimizes: bool) -> Resu
     }
     let allocation = Allocation::of(&graph)?;
     let frame = Frame::new(body, &units, &allocation);
-    let arrays = ArrayFacts::new(scene, &graph, optimizes)?;
+    let arrays = ArrayFacts::new(scene, &graph, kinds, optimizes)?;
     let (stops, labels) = (Stops::default(), control::labels(body, &units, code));
     Emitter { scene, symbols, routines, code, body, allocation, frame, arrays, stops, labels }
         .emit(&units)
@@ -73,7 +74,10 @@ fn unsupported(body: &Body, unit: Unit) -> Fault {
 
 impl Emitter<'_> {
     fn emit(mut self, units: &[Unit]) -> Result {
-        self.enter(units);
+        let count =
+            units.iter().take_while(|&&it| self.body.operation(it) == Operation::Identity).count();
+        let (parameters, units) = units.split_at(count);
+        let units = self.enter(parameters, units);
         for (index, &unit) in units.iter().enumerate() {
             if let Some(label) = self.labels[unit.index()] {
                 self.code.text(label);

@@ -5,7 +5,7 @@ use flowthrough_x86lite::{Memory, Operand};
 
 use super::Emitter;
 
-fn is_wide(operand: Operand) -> bool {
+pub(super) fn is_wide(operand: Operand) -> bool {
     matches!(operand, Operand::Number(number) if i32::try_from(number).is_err())
 }
 

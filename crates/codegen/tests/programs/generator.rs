@@ -106,6 +106,13 @@ impl Generator {
             };
             start.push(&twins!("v{variable} = {value}\n" / "long v{variable} = {value};\n", value));
         }
+        if arity > 0 && self.random.one_in(2) {
+            let (left, right, result) =
+                (self.random.below(arity), self.number(), self.random.below(arity));
+            let mut early = twins!("if (v{left} == {right}) return v{result};\n", right);
+            early.push(&start);
+            start = early;
+        }
         let body = self.block(3, 10);
         let sum = Twins::list(self.random.pick(&[1, self.variables]), |it| {
             twins!(" + v{it} * (2 * {it} + 1)")
