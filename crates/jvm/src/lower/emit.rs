@@ -62,7 +62,7 @@ impl Emitter<'_> {
             if point.begins_trap | point.ends_trap {
                 self.output.fence = self.listing.instructions.len();
             }
-            if point.is_reached {
+            if self.survey.is_needed(self.input, index) {
                 self.statement(index)?;
             }
         }
@@ -175,7 +175,11 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    fn push(&mut self, operand: Immediate, origin: Origin, is_tested: bool) -> Result<()> {
+    fn push(&mut self, mut operand: Immediate, origin: Origin, is_tested: bool) -> Result<()> {
+        let usage = operand.as_local().map(|local| &self.survey.usages[local.index()]);
+        if let Some(usage) = usage.filter(|usage| usage.is_constant) {
+            operand = self.input.body.operands(self.input.unit(usage.definition as usize))[0];
+        }
         let local = match operand {
             Immediate::Local(local) => local,
             Immediate::Constant(constant) => {

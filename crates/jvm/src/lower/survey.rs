@@ -1,7 +1,7 @@
 //! Step 1: which units run, how control gets to each, and how each local is used.
 
 use flowthrough_cfg::{ThrowAnalysis, UnitThrowAnalysis};
-use flowthrough_core::ir::{Binding, Local, Operation, Stmt, Type, Value};
+use flowthrough_core::ir::{Binding, Immediate, Local, Operation, Stmt, Type, Value};
 
 use super::select::is_left_out;
 use super::{Input, NONE, refusal};
@@ -56,6 +56,10 @@ pub(super) struct Usage {
     pub(super) last_use: u32,
     /// Whether it stands for a variable of the source, which a debugger looks for in a slot.
     pub(super) is_named: bool,
+    /// The index of a unit that assigns it.
+    pub(super) definition: u32,
+    /// Whether it only carries a constant to its one use, which can as well push that itself.
+    pub(super) is_constant: bool,
 }
 
 #[derive(Default)]
@@ -84,6 +88,10 @@ impl Survey {
         }
         for (local, usage) in body.locals().zip(&mut self.usages) {
             usage.is_named = body.source_name(local).is_some();
+            let unit = input.unit(usage.definition as usize);
+            usage.is_constant = (usage.definitions, usage.uses, usage.is_named) == (1, 1, false)
+                && body.operation(unit) == Operation::Copy
+                && matches!(body.operands(unit), [Immediate::Constant(it)] if !it.needs_linking());
             let has_no_kind =
                 matches!(body.local_type(local), Type::UNKNOWN | Type::VOID | Type::WORD);
             if has_no_kind && usage.definitions + usage.uses > 0 {
@@ -93,6 +101,14 @@ impl Survey {
         }
         self.find_joins(input);
         Ok(())
+    }
+
+    /// Whether a unit needs instructions.
+    #[inline]
+    pub(super) fn is_needed(&self, input: &Input, index: usize) -> bool {
+        let defined = || input.body.defined_local(input.unit(index));
+        self.points[index].is_reached
+            && !defined().is_some_and(|it| self.usages[it.index()].is_constant)
     }
 
     /// Visits what can run after the unit with this index, if nothing is thrown.
@@ -123,7 +139,8 @@ impl Survey {
             usage.last_use = usage.last_use.max(index as u32);
         }
         if let Some(local) = body.defined_local(unit) {
-            self.usages[local.index()].definitions += 1;
+            let usage = &mut self.usages[local.index()];
+            (usage.definitions, usage.definition) = (usage.definitions + 1, index as u32);
         }
         for &target in body.jump_targets(unit) {
             let target = input.numbering.index_of(target);
@@ -234,7 +251,8 @@ impl Survey {
     /// the store has moved to another.
     fn result(&self, input: &Input, index: usize) -> Option<(Local, Option<u32>)> {
         let unit = input.unit(index);
-        let local = input.body.defined_local(unit)?;
+        let local =
+            input.body.defined_local(unit).filter(|it| !self.usages[it.index()].is_constant)?;
         let line = input.body.position(unit).line.filter(|_| self.usages[local.index()].is_named);
         match input.body.stmt(unit) {
             Stmt::Assign(_, Value::New(_))

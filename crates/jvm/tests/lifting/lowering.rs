@@ -102,7 +102,8 @@ fn many_locals_share_few_slots() {
 
     let mut text = String::from("static void f() {\n");
     for next in 0..5000 {
-        writeln!(text, "int x{next} = 1\nl{next}: if x{next} < 0 goto l{next}").unwrap();
+        writeln!(text, "int x{next} = <A: int source>\nl{next}: if x{next} < 0 goto l{next}")
+            .unwrap();
     }
     let scene = written(&(text + "return\n}")).unwrap();
     assert_eq!(BafBody::of(&scene, method(&scene, "Main", "f")).unwrap().max_locals(), 1);
@@ -111,7 +112,8 @@ fn many_locals_share_few_slots() {
 #[test]
 fn more_live_locals_than_slots_are_refused() {
     let mut text = String::from("static void f() {\n");
-    (0..40_000).for_each(|it| writeln!(text, "long x{it} = 1L").unwrap());
+    (0..40_000).for_each(|it| writeln!(text, "long x{it} = <A: long source>").unwrap());
+    text.push_str("again: if 1 > 2 goto again\n");
     (0..40_000).for_each(|it| writeln!(text, "<A: long sink> = x{it}").unwrap());
     let error = written(&(text + "return\n}")).err().unwrap();
     assert!(error.contains("void f()") && error.contains("too large"), "{error}");

@@ -3,7 +3,7 @@
 //! Its temporaries are used any number of times, mostly soon, with one and two words mixed, and
 //! across every kind of control flow. The lifter refuses stacks and slots that make no sense.
 
-use flowthrough_core::ir::{Body, ClassName, Method, Scene};
+use flowthrough_core::ir::{Body, ClassName, Method, Position, Scene};
 use flowthrough_jvm::ClassWriter;
 use flowthrough_ssa::{Placement, into_ssa, out_of_ssa};
 
@@ -125,6 +125,11 @@ impl Generator {
                 self.assign(&local, ty);
                 self.visible.push((local, ty));
             }
+            7 if ty == INT && self.random.below(2) == 0 => {
+                let (old, new) = (self.operand(INT), self.variable(INT));
+                self.lines.push(format!("{new} = {old} + 1"));
+                self.visible.push((old, INT));
+            }
             7 => {
                 let variable = self.variable(ty);
                 self.assign(&variable, ty);
@@ -233,8 +238,11 @@ fn run(scene: &Scene, method: &Method, first: i32) -> (Outcome, Vec<(String, Vec
     (Interpreter { scene, library }.run(method, &arguments), calls)
 }
 
-/// Gives some locals a source name, which several share.
+/// Gives some locals a source name, which several share, and puts all units on one line.
 fn name_locals(body: &mut Body) {
+    for unit in body.units().collect::<Vec<_>>() {
+        body.set_position(unit, Position { line: Some(1), offset: None });
+    }
     for local in body.locals().filter(|it| it.index() % 3 == 0) {
         let name = body.local_name(local).to_owned();
         body.rename_local(local, &name, Some(["x", "y"][local.index() % 2]));

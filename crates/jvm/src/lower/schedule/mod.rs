@@ -11,20 +11,19 @@
 //! Places in the code are *times*: `2i` is the join before the unit with index `i`, and `2i + 1`
 //! the unit itself.
 
-use flowthrough_core::ir::{Immediate, InvokeKind, Local, Operation, Stmt, Symbol, Unit, Value};
+mod matching;
+
+use flowthrough_core::ir::{BinaryOp, Constant, Immediate, Local, Operation, Stmt, Unit, Value};
 
 use super::regions::{Region, Regions};
 use super::select::stacked_operands;
 use super::survey::{Point, Survey};
 use super::{Input, NONE};
-use crate::baf::words;
 
 /// More offers than a call has operands. It bounds the depth of the stack, and every search.
 const MAX_OFFERS: usize = 300;
 /// A value with more uses, unless it is an array that is being filled, is better off in a slot.
 const MAX_USES: u32 = 3;
-/// A `dup` reaches beneath this many words at most.
-const MAX_BENEATH: usize = 2;
 
 /// What happens to the top of the stack after a join or a unit.
 #[derive(Clone, Copy, Default)]
@@ -98,6 +97,8 @@ struct Offer {
 enum Form {
     Result,
     Copy,
+    /// A load just before the unit at its start.
+    Load,
     /// An object that only its constructor can take. The call then counts as the definition, so
     /// no slot holds an object that is not initialised.
     Allocated,
@@ -153,7 +154,7 @@ impl Schedule {
             if point.is_target() {
                 self.arrive(survey, point, index);
             }
-            if point.is_reached {
+            if survey.is_needed(input, index as usize) {
                 self.statement(input, survey, index);
             }
         }
@@ -167,6 +168,7 @@ impl Schedule {
     }
 
     fn arrive(&mut self, survey: &Survey, point: &Point, index: u32) {
+        self.fed_start = None;
         if point.is_handler || point.heads_loop {
             self.withdraw_all(2 * index + 1);
         }
@@ -198,12 +200,14 @@ impl Schedule {
             self.offers.pop();
         }
         self.choices.clear();
-        if !self.offers.is_empty() {
+        // A lock is released from its slot, as the JIT compilers expect.
+        if !self.offers.is_empty()
+            && !matches!(body.operation(unit), Operation::Monitor if matches!(body.stmt(unit), Stmt::ExitMonitor(_)))
+        {
             self.choose(input, survey, operands, index);
         }
         let first = self.choices.first().map(|choice| choice.offer);
-        let fed_start =
-            self.fed_start.take().filter(|_| !survey.points[index as usize].is_target());
+        let fed_start = self.fed_start.take();
         let start = first.map_or(fed_start.unwrap_or(time), |offer| offer.start);
         if first.is_some() {
             self.take(input, survey, operands, index);
@@ -252,9 +256,38 @@ impl Schedule {
                 (NONE, result(MAX_USES))
             }
             Operation::Identity => (NONE, None),
+            Operation::Binary if start == time && result(MAX_USES).is_none() => {
+                self.offer_old_value(input, survey, unit, time);
+                (start, None)
+            }
             _ => (start, result(MAX_USES)),
         };
         self.define(local, time, start, form);
+    }
+
+    /// In `j = i + 1; cells[i] = 0`, loading `i` first lets `j` take its slot, with an `iinc`.
+    fn offer_old_value(&mut self, input: &Input, survey: &Survey, unit: Unit, time: u32) {
+        let line = |unit| input.body.position(unit).line;
+        if let Stmt::Assign(_, Value::Binary(op, Immediate::Local(local), amount)) =
+            input.body.stmt(unit)
+            && matches!(
+                (op, amount),
+                (BinaryOp::Add | BinaryOp::Sub, Immediate::Constant(Constant::Int(_)))
+            )
+            && let last_use = survey.usages[local.index()].last_use
+            && last_use > time / 2
+            && line(input.unit(last_use as usize)) == line(unit)
+            && self.offers.len() < MAX_OFFERS
+        {
+            self.offer(Offer {
+                local,
+                start: time,
+                site: time,
+                next_site: time,
+                beneath: 0,
+                form: Form::Load,
+            });
+        }
     }
 
     /// Leaves an object to be stored, or offered, after the call of its constructor.
@@ -306,157 +339,9 @@ impl Schedule {
     }
 }
 
-/// Matching offers with operands.
-impl Schedule {
-    /// Fills `choices`, from the deepest operand up.
-    #[inline]
-    fn choose(&mut self, input: &Input, survey: &Survey, operands: &[Immediate], index: u32) {
-        let (mut ready, mut lowest) = (0, 0);
-        for (operand, local) in operands.iter().enumerate() {
-            let Some(local) = local.as_local() else { continue };
-            let position = self.histories[local.index()].offer as usize;
-            let Some(&offer) = self.offers.get(position).filter(|it| it.local == local) else {
-                continue;
-            };
-            let is_available = position >= lowest
-                && offer.beneath <= MAX_BENEATH
-                && self.is_above_floor(offer.site)
-                && (offer.form != Form::Allocated
-                    || operand == 0 && self.constructs(input, offer, index));
-            if !is_available || self.displaces_too_much(survey, position, index) {
-                continue;
-            }
-            let missing = &operands[ready..operand];
-            if !missing.is_empty() && !self.make_room(input, missing, position) {
-                let pair = &operands[ready..];
-                if pair.len() != 2 || size(input, pair) != 2 {
-                    continue;
-                }
-                self.steps[index as usize].shuffle = Shuffle::Swap;
-            }
-            self.choices.push(Choice { operand, offer, position });
-            (ready, lowest) = (operand + 1, position + 1);
-        }
-        self.steps[index as usize].ready = ready as u32;
-    }
-
-    /// Whether a unit calls the constructor of an object that nothing else can have seen.
-    fn constructs(&self, input: &Input, offer: Offer, index: u32) -> bool {
-        let Stmt::Invoke(call) = input.body.stmt(input.unit(index as usize)) else { return false };
-        (call.kind, call.method.name) == (InvokeKind::Special, Symbol::INIT)
-            && !call.arguments.contains(&offer.local.into())
-            && self.histories[offer.local.index()].read.max(self.trap_begin) <= offer.site
-    }
-
-    /// Taking an offer withdraws those above it. One that has a single use left then needs a slot
-    /// that it might have done without.
-    #[inline]
-    fn displaces_too_much(&self, survey: &Survey, position: usize, index: u32) -> bool {
-        let is_last = |it: &Offer| self.histories[it.local.index()].loads == 1;
-        let waits = |it: &&Offer| {
-            (is_last(it) || it.form == Form::Allocated)
-                && survey.usages[it.local.index()].last_use > index
-                && self.histories[it.local.index()].offer != NONE
-        };
-        let offer = &self.offers[position];
-        let gain = usize::from(is_last(offer) || offer.form == Form::Allocated);
-        self.offers[position + 1..].iter().filter(waits).nth(gain).is_some()
-    }
-
-    /// Lets operands be pushed before the computation of an offer, if they have their values by
-    /// then. Copies that are made after that time, and lie deeper, have to reach beneath them.
-    fn make_room(&mut self, input: &Input, operands: &[Immediate], position: usize) -> bool {
-        let start = self.offers[position].start;
-        let can_move = |operand: &Immediate| match *operand {
-            Immediate::Local(local) => self.histories[local.index()].defined < start,
-            Immediate::Constant(constant) => !constant.needs_linking(),
-        };
-        if start == NONE || !operands.iter().all(can_move) {
-            return false;
-        }
-        let size = size(input, operands);
-        let is_too_deep = |it: &Choice| {
-            it.offer.start == start && self.offers[it.position].beneath + size > MAX_BENEATH
-        };
-        if self.choices.iter().any(is_too_deep) {
-            return false;
-        }
-        let deeper = self.offers[..position].iter_mut().rev();
-        deeper.take_while(|it| it.start == start).for_each(|it| it.beneath += size);
-        true
-    }
-
-    /// Takes the chosen offers, and offers copies of those that are needed again.
-    #[inline]
-    fn take(&mut self, input: &Input, survey: &Survey, operands: &[Immediate], index: u32) {
-        let step = &mut self.steps[index as usize];
-        let ready = step.ready as usize;
-        if let (Some(Immediate::Local(next)), last) = (operands.get(ready), operands[ready - 1])
-            && last == (*next).into()
-        {
-            step.shuffle = Shuffle::Repeat;
-            self.histories[next.index()].loads -= 1;
-        }
-        let swapped = (step.shuffle == Shuffle::Swap).then(|| ready - 2);
-        for rank in (0..self.choices.len()).rev() {
-            let Choice { operand, position, .. } = self.choices[rank];
-            let offer = self.offers[position];
-            self.choices[rank].offer = offer;
-            let first = rank.checked_sub(1).map_or(0, |it| self.choices[it].operand + 1);
-            for missing in (first..operand).rev().filter(|&it| Some(it) != swapped) {
-                let early = &mut self.steps[offer.start as usize / 2].early;
-                let next = std::mem::replace(early, self.early.len() as u32);
-                self.early.push(Early { operand: operands[missing], next });
-            }
-            self.accept(input, offer);
-        }
-        let Choice { position, offer: Offer { start, form, .. }, .. } = self.choices[0];
-        self.offers.truncate(position);
-        // A new object lies beneath its constructor's operands, where their copies would have to go.
-        if form == Form::Allocated {
-            return;
-        }
-        for rank in 0..self.choices.len() {
-            let Choice { operand, offer, .. } = self.choices[rank];
-            let is_needed = survey.usages[offer.local.index()].last_use > index;
-            // Only the first copy that a site makes can go deep, and that is the last one taken.
-            let site = &self.sites[offer.next_site as usize];
-            if is_needed && site.beneath == 0 && u32::from(site.copies) < MAX_USES {
-                let passed = operand - usize::from(swapped.is_some_and(|it| it < operand));
-                let beneath = size(input, &operands[..passed.min(MAX_BENEATH + 1)]);
-                self.offer(Offer {
-                    start,
-                    site: offer.next_site,
-                    beneath,
-                    form: Form::Copy,
-                    ..offer
-                });
-            }
-        }
-    }
-
-    #[inline]
-    fn accept(&mut self, input: &Input, offer: Offer) {
-        self.histories[offer.local.index()].loads -= 1;
-        let site = &mut self.sites[offer.site as usize];
-        if offer.form == Form::Copy {
-            site.copies += 1;
-            (site.words, site.beneath) =
-                (size(input, &[offer.local.into()]) as u8, offer.beneath as u8);
-        } else {
-            site.is_kept = true;
-        }
-    }
-}
-
 /// Whether a local might do without a slot.
 #[inline]
 fn is_temporary(survey: &Survey, local: Local, max_uses: u32) -> bool {
     let usage = &survey.usages[local.index()];
     !usage.is_named && usage.definitions == 1 && (1..=max_uses).contains(&usage.uses)
-}
-
-#[inline]
-fn size(input: &Input, operands: &[Immediate]) -> usize {
-    operands.iter().map(|&it| words(input.kind(it))).sum()
 }
