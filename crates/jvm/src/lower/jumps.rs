@@ -1,4 +1,4 @@
-//! Step 7, between blocks: threads jumps, drops those that lead nowhere else, and closes the gaps.
+//! Step 8, between blocks: threads jumps, drops those that lead nowhere else, and closes the gaps.
 //!
 //! A `goto` that starts a line, such as a `break`, is not bypassed, as a breakpoint may be on it.
 

@@ -7,6 +7,8 @@
 
 use std::ops::Range;
 
+use flowthrough_core::ir::Constant;
+
 use super::NONE;
 use super::blocks::Blocks;
 use super::cells::Cells;
@@ -32,6 +34,10 @@ struct Marks {
 pub(super) struct Liveness {
     /// The cells, other than parameters, that are live at the start of the code.
     pub(super) unassigned: Vec<u16>,
+    /// Whether it has nothing to tell, as only parameters have slots and none of them is emptied.
+    pub(super) is_trivial: bool,
+    /// Whether the code drops a `null`; see [`releases`](super::releases).
+    pub(super) has_releases: bool,
     /// By cell, how many loads and stores it has.
     pub(super) weights: Vec<u32>,
     /// Ranges of positions, in no order within each cell.
@@ -63,7 +69,10 @@ impl Liveness {
         self.bounds.clear();
         self.bounds.push(0);
         self.steps = 0;
-        if cells.all.iter().all(|cell| cell.is_parameter) {
+        let code = &listing.instructions;
+        self.has_releases = code.windows(2).any(ends_in_release);
+        self.is_trivial = !self.has_releases && cells.all.iter().all(|cell| cell.is_parameter);
+        if self.is_trivial {
             self.bounds.resize(cells.all.len() + 1, 0);
             return Ok(());
         }
@@ -160,7 +169,7 @@ impl Liveness {
 
     /// Turns the marks into spans, and clears them.
     fn collect(&mut self, listing: &mut Listing, blocks: &Blocks, is_named: bool) {
-        let Self { spans, accesses, marks, touched, .. } = self;
+        let Self { spans, accesses, marks, touched, has_releases, .. } = self;
         let first = spans.len();
         let mut add =
             |span: Range<usize>| match (span.start as u32..span.end as u32, &mut spans[first..]) {
@@ -185,7 +194,8 @@ impl Liveness {
                 };
                 match end.take() {
                     None if !is_named => {
-                        listing.instructions[index] = Instruction::Pop(words(kind) as u8)
+                        listing.instructions[index] = Instruction::Pop(words(kind) as u8);
+                        *has_releases |= ends_in_release(&listing.instructions[..=index]);
                     }
                     end => add(2 * index + 1..end.unwrap_or(2 * index + 2)),
                 }
@@ -204,4 +214,10 @@ impl Liveness {
 #[inline]
 fn is_store(listing: &Listing, index: usize) -> bool {
     matches!(listing.instructions[index], Instruction::Store(..))
+}
+
+/// Whether some code ends by dropping a `null`.
+#[inline]
+pub(super) fn ends_in_release(code: &[Instruction]) -> bool {
+    matches!(code, [.., Instruction::Push(Constant::Null), Instruction::Pop(_)])
 }

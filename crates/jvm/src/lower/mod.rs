@@ -7,7 +7,8 @@
 //! 4. [`blocks`] and [`liveness`] find where each cell is needed, as the JVM's verifier sees it.
 //! 5. [`slots`] packs the cells into slots.
 //! 6. [`scopes`] finds where a debugger can show each source variable.
-//! 7. [`peephole`] and [`jumps`] shorten what is left.
+//! 7. [`releases`] empties slots where the program lets go of objects.
+//! 8. [`peephole`] and [`jumps`] shorten what is left.
 
 mod blocks;
 mod cells;
@@ -16,6 +17,7 @@ mod jumps;
 mod liveness;
 mod peephole;
 mod regions;
+mod releases;
 mod schedule;
 mod scopes;
 mod select;
@@ -133,6 +135,9 @@ pub(crate) fn lower(
     }
     let max_locals = slots.assign(input, listing, cells, liveness)?;
     let mut variables = scopes.find(input, blocks, cells, liveness);
+    if liveness.has_releases {
+        releases::insert(listing, blocks, cells, slots, &mut variables);
+    }
     peephole::shorten(listing, blocks, cells);
     if blocks.count() > 1 {
         jumps.shorten(listing);

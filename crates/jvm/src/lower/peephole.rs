@@ -1,4 +1,4 @@
-//! Step 7, within blocks: puts slots in the place of cells, and shortens what that makes redundant.
+//! Step 8, within blocks: puts slots in the place of cells, and shortens what that makes redundant.
 //! An instruction that goes leaves a `nop`, so that no index changes yet.
 
 use flowthrough_core::ir::{BinaryOp, Constant, Type};

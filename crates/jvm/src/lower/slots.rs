@@ -7,6 +7,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use flowthrough_core::ir::Symbol;
+
 use super::cells::{Cell, Cells};
 use super::liveness::Liveness;
 use super::{Input, NONE};
@@ -92,12 +94,18 @@ impl Slots {
         let parameters = &input.scene[input.method.signature.ty].parameters;
         self.count = usize::from(!input.method.is_static())
             + parameters.iter().map(|&ty| words(ty)).sum::<usize>();
-        if cells.all.iter().any(|cell| !cell.is_parameter) {
+        if !liveness.is_trivial {
             self.find_partners(listing, &cells.all);
             self.place_parameters(input, listing, &mut cells.all, liveness);
             self.place_others(&mut cells.all, liveness);
         }
         u16::try_from(self.count).map_err(|_| Fault::too_large())
+    }
+
+    /// Whether no cell needs a slot once the instruction with this index has run.
+    pub(super) fn is_free_after(&self, slot: usize, index: usize) -> bool {
+        let position = 2 * index as u32 + 1;
+        self.occupancy.is_free(slot, std::slice::from_ref(&(position..position + 1)))
     }
 
     fn find_partners(&mut self, listing: &Listing, cells: &[Cell]) {
@@ -142,7 +150,8 @@ impl Slots {
                 .slots()
                 .for_each(|slot| self.occupancy.take(slot, liveness.spans(number)));
         }
-        if !input.method.is_static() {
+        // The verifier looks for `this` in a constructor's first slot.
+        if input.method.signature.name == Symbol::INIT {
             self.occupancy.take(0, everywhere);
         }
         // A parameter that is assigned again is several cells, which take over from each other.
@@ -154,6 +163,9 @@ impl Slots {
         }
         for cell in cells[parameters.clone()].iter().filter(|cell| cell.is_pinned) {
             cell.slots().for_each(|slot| self.occupancy.take(slot, everywhere));
+        }
+        if !input.method.is_static() {
+            self.occupancy.take(0, everywhere);
         }
         parameters.for_each(|number| self.bring_partners(cells, liveness, number));
     }

@@ -130,6 +130,10 @@ impl Generator {
                 self.lines.push(format!("{new} = {old} + 1"));
                 self.visible.push((old, INT));
             }
+            7 if ty == THING => {
+                let variable = self.variable(ty);
+                self.lines.push(format!("{variable} = null"));
+            }
             7 => {
                 let variable = self.variable(ty);
                 self.assign(&variable, ty);

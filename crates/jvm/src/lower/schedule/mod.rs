@@ -200,10 +200,7 @@ impl Schedule {
             self.offers.pop();
         }
         self.choices.clear();
-        // A lock is released from its slot, as the JIT compilers expect.
-        if !self.offers.is_empty()
-            && !matches!(body.operation(unit), Operation::Monitor if matches!(body.stmt(unit), Stmt::ExitMonitor(_)))
-        {
+        if !self.offers.is_empty() && !releases_lock(input, unit) {
             self.choose(input, survey, operands, index);
         }
         let first = self.choices.first().map(|choice| choice.offer);
@@ -337,6 +334,13 @@ impl Schedule {
     fn is_above_floor(&self, site: u32) -> bool {
         self.regions.floor().is_none_or(|source| site > 2 * source + 1)
     }
+}
+
+/// A lock is released from its slot, which is the shape that the JIT compilers know.
+#[inline]
+fn releases_lock(input: &Input, unit: Unit) -> bool {
+    input.body.operation(unit) == Operation::Monitor
+        && matches!(input.body.stmt(unit), Stmt::ExitMonitor(_))
 }
 
 /// Whether a local might do without a slot.
