@@ -23,6 +23,7 @@ mod scopes;
 mod select;
 mod slots;
 mod survey;
+mod tenants;
 #[cfg(test)]
 mod tests;
 

@@ -11,6 +11,7 @@ use flowthrough_core::ir::Symbol;
 
 use super::cells::{Cell, Cells};
 use super::liveness::Liveness;
+use super::tenants::Tenants;
 use super::{Input, NONE};
 use crate::baf::{Instruction, Listing, words};
 use crate::fault::{Fault, Result};
@@ -78,6 +79,7 @@ pub(super) struct Slots {
     partners: Vec<(u16, u16)>,
     order: Vec<usize>,
     pending: Vec<usize>,
+    tenants: Tenants,
     /// One more than the highest slot that is taken.
     count: usize,
 }
@@ -95,6 +97,7 @@ impl Slots {
         self.count = usize::from(!input.method.is_static())
             + parameters.iter().map(|&ty| words(ty)).sum::<usize>();
         if !liveness.is_trivial {
+            self.tenants.reset(input, &cells.all);
             self.find_partners(listing, &cells.all);
             self.place_parameters(input, listing, &mut cells.all, liveness);
             self.place_others(&mut cells.all, liveness);
@@ -205,7 +208,8 @@ impl Slots {
     #[inline]
     fn try_place(&mut self, cell: &mut Cell, spans: &[Range<u32>], slot: usize) -> bool {
         let slots = slot..slot + words(cell.kind);
-        let fits = slots.clone().all(|it| self.occupancy.is_free(it, spans));
+        let fits = slots.clone().all(|it| self.occupancy.is_free(it, spans))
+            && self.tenants.admit(cell.local, slot);
         if fits {
             (cell.slot, self.count) = (slot as u32, self.count.max(slots.end));
             slots.for_each(|it| self.occupancy.take(it, spans));

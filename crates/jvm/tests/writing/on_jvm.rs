@@ -121,3 +121,30 @@ fn reflection_and_javap_see_the_attributes_of_changed_code() {
         assert!(method.contains(kept), "{kept} in {method}");
     }
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn an_old_class_still_links_without_an_optional_library() {
+    let folder = Folder::default();
+    let verify = folder.write("Verify.java", include_str!("Verify.java"));
+    let mut scene = scene_of(
+        "class T { static void f(boolean c) {
+            A a; B b;
+            if c == 0 goto other;
+            a = <Values: A a>; entermonitor a; if c == 1 goto free; <Values: A a> = a;
+          free:
+            exitmonitor a;
+            goto done;
+          other:
+            b = <Values: B b>; entermonitor b; if c == 1 goto release; <Values: B b> = b;
+          release:
+            exitmonitor b;
+          done:
+            staticinvoke <T: void f(boolean)>(c);
+            return;
+        } }",
+    );
+    scene.class_mut(scene.class_name("T")).version = Some(48);
+    let classes = save(&scene, &ClassWriter::new(&scene), &folder, "out");
+    assert_eq!(java(&[verify.to_str().unwrap(), &classes]), "1 verified\n");
+}
