@@ -1,10 +1,17 @@
 //! Analyses of whole programs.
 
+mod by_types;
 mod call_graph;
 pub mod ifds;
 mod linear_constants;
+mod model;
+mod points_to;
+mod program;
 
-pub use call_graph::{
-    CallEdge, CallGraph, CallKind, CallSite, MethodId, Program, ProgramError, Reason, Unresolved,
-};
+pub use call_graph::{CallEdge, CallGraph, CallKind, CallSite, MethodId, Reason, Unresolved};
 pub use linear_constants::{LinearConstants, LinearFunction};
+pub use points_to::{
+    Allocation, Context, ObjectId, Origin, PointsTo, PointsToOptions, PointsToSet,
+    PointsToStatistics,
+};
+pub use program::{Program, ProgramError};

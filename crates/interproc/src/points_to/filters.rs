@@ -1,0 +1,124 @@
+//! Type tests as masks over the objects.
+
+use flowthrough_core::ir::{ClassName, Scene, Type};
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use super::set::{Block, ObjectId, ObjectSet};
+
+/// A test that objects must pass. The default passes all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Filter(u32);
+
+impl Filter {
+    pub(super) const NONE: Self = Self(0);
+}
+
+/// Each new object enters the masks of its supertypes, so a test is a look-up.
+pub(super) struct Filters<'s> {
+    scene: &'s Scene,
+    /// By filter. The first is never read.
+    tests: Vec<Test>,
+    instances: HashMap<Type, Filter>,
+    differences: HashMap<(Filter, SmallVec<[Filter; 2]>), Filter>,
+    /// The objects whose supertypes cannot be listed. They pass any test that they may pass.
+    uncertain: Vec<(ObjectId, Type)>,
+    uncertain_set: ObjectSet,
+}
+
+enum Test {
+    Instance(Type, ObjectSet),
+    /// Passes the first filter, and is not certain to pass any of the others.
+    Difference(Filter, SmallVec<[Filter; 2]>),
+}
+
+impl<'s> Filters<'s> {
+    pub(super) fn new(scene: &'s Scene) -> Self {
+        Self {
+            scene,
+            tests: vec![Test::Difference(Filter::NONE, SmallVec::new())],
+            instances: HashMap::default(),
+            differences: HashMap::default(),
+            uncertain: Vec::new(),
+            uncertain_set: ObjectSet::default(),
+        }
+    }
+
+    /// Passes the objects that may be of this type.
+    pub(super) fn instance_of(&mut self, ty: Type) -> Filter {
+        if matches!(ty, Type::OBJECT | Type::NULL | Type::UNKNOWN) {
+            return Filter::NONE;
+        }
+        *self.instances.entry(ty).or_insert_with(|| {
+            let mut mask = ObjectSet::default();
+            let fitting = self.uncertain.iter().filter(|it| may_fit(self.scene, it.1, ty));
+            mask.extend(fitting.map(|it| Block::of(it.0)));
+            self.tests.push(Test::Instance(ty, mask));
+            Filter(self.tests.len() as u32 - 1)
+        })
+    }
+
+    /// Passes what `kept` passes, unless one of `dropped` is certain to.
+    pub(super) fn difference(&mut self, kept: Filter, dropped: &[Filter]) -> Filter {
+        if dropped.is_empty() {
+            return kept;
+        }
+        *self.differences.entry((kept, dropped.into())).or_insert_with(|| {
+            self.tests.push(Test::Difference(kept, dropped.into()));
+            Filter(self.tests.len() as u32 - 1)
+        })
+    }
+
+    /// The objects of a block that pass.
+    #[inline]
+    pub(super) fn apply(&self, filter: Filter, block: Block) -> u64 {
+        let mask = |filter: Filter| match &self.tests[filter.0 as usize] {
+            Test::Instance(_, mask) => mask.word(block.index),
+            Test::Difference(..) => u64::MAX,
+        };
+        match &self.tests[filter.0 as usize] {
+            Test::Instance(_, mask) => block.bits & mask.word(block.index),
+            Test::Difference(kept, dropped) => {
+                let dropped = dropped.iter().fold(0, |bits, &it| bits | mask(it));
+                block.bits & mask(*kept) & (!dropped | self.uncertain_set.word(block.index))
+            }
+        }
+    }
+
+    pub(super) fn add_object(&mut self, object: ObjectId, ty: Type) {
+        let (scene, block) = (self.scene, Block::of(object));
+        let class = ty.base().as_class();
+        if ty.base() == Type::NULL || class.is_some_and(|it| !scene.has_complete_hierarchy(it)) {
+            self.uncertain.push((object, ty));
+            self.uncertain_set.insert(block);
+            for test in &mut self.tests {
+                match test {
+                    Test::Instance(other, mask) if may_fit(scene, ty, *other) => mask.insert(block),
+                    _ => continue,
+                };
+            }
+            return;
+        }
+        let of_base = class.into_iter().flat_map(|it| scene.supertypes(it)).map(Type::from);
+        let of_base = of_base.chain([ty.base()]).filter_map(|it| nested(it, ty.dimensions()));
+        let of_arrays = (0..ty.dimensions()).flat_map(|dimensions| {
+            let classes = [ClassName::OBJECT, ClassName::CLONEABLE, ClassName::SERIALIZABLE];
+            classes.into_iter().filter_map(move |it| nested(it.into(), dimensions))
+        });
+        for supertype in of_base.chain(of_arrays) {
+            let filter = self.instance_of(supertype);
+            if let Test::Instance(_, mask) = &mut self.tests[filter.0 as usize] {
+                mask.insert(block);
+            }
+        }
+    }
+}
+
+fn may_fit(scene: &Scene, ty: Type, supertype: Type) -> bool {
+    scene.is_subtype(ty, supertype) != Some(false)
+}
+
+/// An array of so many dimensions of `base`.
+fn nested(base: Type, dimensions: u8) -> Option<Type> {
+    (0..dimensions).try_fold(base, |ty, _| ty.array())
+}

@@ -1,0 +1,125 @@
+//! How much context the analysis keeps, and how much memory it may use.
+
+use foldhash::HashMap;
+
+/// What tells the calls of a method apart. Each kind keeps the last `k` elements; with `k` = 0
+/// it is insensitive.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Context {
+    /// Nothing: a method has one set for each local.
+    #[default]
+    Insensitive,
+    /// The sites of the last `k` calls.
+    #[doc(alias = "kCFA")]
+    CallSites(usize),
+    /// The receiver's allocation site, that of the receiver which allocated it, and so on. A
+    /// static method has its caller's context.
+    Objects(usize),
+    /// As `Objects`, with the class that contains each allocation site in place of the site.
+    Types(usize),
+}
+
+impl Context {
+    pub(super) fn depth(self) -> usize {
+        match self {
+            Self::Insensitive => 0,
+            Self::CallSites(k) | Self::Objects(k) | Self::Types(k) => k,
+        }
+    }
+
+    pub(super) fn depends_on_receiver(self) -> bool {
+        matches!(self, Self::Objects(1..) | Self::Types(1..))
+    }
+}
+
+/// The options of [`Program::points_to_with`](crate::Program::points_to_with).
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct PointsToOptions {
+    pub(super) context: Context,
+    heap_depth: Option<usize>,
+    pub(super) memory_limit: usize,
+}
+
+impl PointsToOptions {
+    /// No context, and a limit of 4096 MiB.
+    pub fn new() -> Self {
+        Self { context: Context::Insensitive, heap_depth: None, memory_limit: 4096 }
+    }
+
+    /// Analyses each method once for each context of this kind.
+    pub fn context(self, context: Context) -> Self {
+        Self { context, ..self }
+    }
+
+    /// Tells objects apart by the last `depth` elements of the context that allocates them. The
+    /// default is `k - 1`.
+    pub fn heap_depth(self, depth: usize) -> Self {
+        Self { heap_depth: Some(depth), ..self }
+    }
+
+    /// Ends in [`TooLarge`](crate::ProgramError::TooLarge) once the solver's tables take about
+    /// this many MiB.
+    pub fn memory_limit(self, mebibytes: usize) -> Self {
+        Self { memory_limit: mebibytes, ..self }
+    }
+
+    pub(super) fn heap_context_depth(self) -> usize {
+        self.heap_depth.unwrap_or(self.context.depth().saturating_sub(1))
+    }
+}
+
+impl Default for PointsToOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl From<Context> for PointsToOptions {
+    fn from(context: Context) -> Self {
+        Self::new().context(context)
+    }
+}
+
+/// An interned list of call sites, allocation sites or classes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct ContextId(u32);
+
+/// The lists, the latest element last. The default id is the empty one.
+pub(super) struct Contexts {
+    lists: Vec<Box<[u32]>>,
+    ids: HashMap<Box<[u32]>, ContextId>,
+    scratch: Vec<u32>,
+    /// The bytes that they take.
+    pub(super) size: usize,
+}
+
+impl Contexts {
+    pub(super) fn new() -> Self {
+        Self { lists: vec![Box::default()], ids: HashMap::default(), scratch: Vec::new(), size: 0 }
+    }
+
+    /// The last `depth` elements of `context` followed by `element`.
+    #[inline]
+    pub(super) fn extend(
+        &mut self,
+        context: ContextId,
+        element: Option<u32>,
+        depth: usize,
+    ) -> ContextId {
+        if depth == 0 {
+            return ContextId::default();
+        }
+        self.scratch.clear();
+        self.scratch.extend(self.lists[context.0 as usize].iter().copied().chain(element));
+        let list = &self.scratch[self.scratch.len().saturating_sub(depth)..];
+        if list.is_empty() {
+            return ContextId::default();
+        }
+        self.ids.get(list).copied().unwrap_or_else(|| {
+            self.size += 64 + 8 * list.len();
+            self.lists.push(list.into());
+            *self.ids.entry(list.into()).or_insert(ContextId(self.lists.len() as u32 - 1))
+        })
+    }
+}
