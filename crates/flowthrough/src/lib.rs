@@ -38,6 +38,7 @@ pub use flowthrough_analyses as analyses;
 pub use flowthrough_cfg as cfg;
 pub use flowthrough_codegen as codegen;
 pub use flowthrough_core::{DenseId, edges_from_skeleton, flow, graph, ir};
+#[cfg(feature = "interproc")]
 pub use flowthrough_interproc as interproc;
 pub use flowthrough_jimple as jimple;
 #[cfg(feature = "jvm")]

@@ -98,10 +98,6 @@ impl<'s> Flow<'s> {
         self.leaders[node as usize]
     }
 
-    pub(super) fn set(&self, node: NodeId) -> &ObjectSet {
-        &self.nodes[self.leader(node) as usize].set
-    }
-
     /// From now on, the objects of `from` that pass the filter are also those of `to`.
     pub(super) fn add_edge(&mut self, from: NodeId, to: NodeId, filter: Filter) {
         let (from, edge) = (self.leader(from), Edge { to: self.leader(to), filter });
