@@ -1,4 +1,4 @@
-//! Reads class files, jars and the JDK into Flowthrough's typed IR.
+//! Reads class files, jars and the JDK into Flowthrough's typed IR, and writes classes back.
 //!
 //! [`open`] makes a scene of one input, and [`ClassPath`] of several, with libraries and a chosen
 //! JDK. Classes are read, and bodies lifted to Jimple, when they are first asked for. No JVM runs.
@@ -12,7 +12,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`baf`] shows a method as the stack code that it is lifted from.
+//! [`baf`] shows a method as the stack code that it is lifted from. [`ClassWriter`] makes a class
+//! file of a class, and [`Package`] a jar or folder of those.
 
 pub mod baf;
 mod classfile;

@@ -160,7 +160,7 @@ impl<'a> ClassWriter<'a> {
             edit(method, Cow::to_mut(&mut body))?;
         }
         if !is_lifted(method) {
-            body.validate(self.scene).map_err(Obstacle::invalid)?;
+            body.validate(self.scene)?;
         }
         Ok(lower::lower(self.scene, method, &body, workspace)?)
     }

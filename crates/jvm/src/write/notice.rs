@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use flowthrough_core::ir::BodyError;
+use flowthrough_core::ir::{BodyError, InvalidBody};
 
 use crate::classfile::Malformed;
 use crate::fault::Fault;
@@ -119,6 +119,14 @@ impl Obstacle {
 impl From<BodyError> for Obstacle {
     fn from(error: BodyError) -> Self {
         Self::at(error.offset, error.cause)
+    }
+}
+
+impl From<InvalidBody> for Obstacle {
+    fn from(error: InvalidBody) -> Self {
+        Self::invalid(
+            error.violations.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "),
+        )
     }
 }
 

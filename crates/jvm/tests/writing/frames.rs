@@ -132,3 +132,13 @@ fn an_edit_that_breaks_the_types_is_caught() {
         "{notice}"
     );
 }
+
+#[test]
+fn a_need_travels_back_through_thousands_of_joins() {
+    let step = |n| format!("if c == 0 goto l{n}; x = <Values: B b>; l{n}:\n");
+    let uses = (0..5000).map(step).collect::<String>() + AS_BASE;
+    let text = format!("class T {{ {} }}", join("f", ["A", "B", "Middle"], &uses));
+    let frames = Parsed::new(&write(&text).unwrap().bytes).frames("f");
+    assert_eq!(frames[0], "append Base");
+    assert!(frames.len() == 5001 && frames[1..].iter().all(|it| it == "same"));
+}
