@@ -126,7 +126,9 @@ impl<'g> StackHeight<'g> {
         let moved = |register, bytes| (register, before.of(register).offset(bytes));
         Some(match (instruction.opcode(), instruction.operands()) {
             (Opcode::Popq, [In(Register::Rsp)]) => return None,
-            (Opcode::Popq | Opcode::Retq, _) => moved(Register::Rsp, 8),
+            (Opcode::Popq, _) => moved(Register::Rsp, 8),
+            // The exit shows what the function leaves on the stack, which should be nothing.
+            (Opcode::Retq, _) => moved(Register::Rsp, 0),
             (Opcode::Pushq, _) => moved(Register::Rsp, -8),
             (Opcode::Movq, &[In(from), In(to)]) => (to, before.of(from)),
             (Opcode::Leaq, &[Memory(address), In(to)]) => (to, before.of_address(address)),
