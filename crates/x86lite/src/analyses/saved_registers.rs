@@ -102,8 +102,8 @@ impl<'g> SavedRegisters<'g> {
             (Popq, _) => load(places.stack),
             (
                 Leaq,
-                [Operand::Memory(Memory { displacement: Displacement::Label(label), base }), _],
-            ) if matches!(base, None | Some(Register::Rip)) => Value::Address(*label),
+                [Operand::Memory(memory @ Memory { base: None | Some(Register::Rip), .. }), _],
+            ) if let Displacement::Label(label) = memory.displacement => Value::Address(label),
             (Movq | Pushq | Callq | Jmp | J(_), &[source, ..]) => match source {
                 Operand::Register(register) => before.of(register),
                 Operand::Memory(_) => load(places.operand),
