@@ -1,7 +1,8 @@
 //! Passes and views over Flowthrough's IR.
 //!
 //! A [`Pass`] rewrites one body at a time, and a [`Pipeline`] runs passes in turn: your own, and the
-//! stock ones in [`passes`].
+//! stock ones in [`passes`]. [`instrument`] inserts code into a body, and [`assertions`] uses that
+//! to check what analyses claim as the program runs.
 //!
 //! ```
 //! use flowthrough_core::ir::Scene;

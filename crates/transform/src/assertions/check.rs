@@ -67,8 +67,11 @@ pub(super) fn write(code: &mut Code<'_>, body: &Body, claim: Claim) {
             let result = ClassName::CLASS.into();
             let get_class =
                 code.scene().method_signature("java.lang.Object", "getClass", &[], result);
-            let actual = code.result_on(local, get_class, &[]);
-            require(code, Condition::new(actual, Eq, Constant::Class(class)));
+            // Any call can overflow the stack, and that must not skip the program's `finally`.
+            code.ignoring_exceptions(|code| {
+                let actual = code.result_on(local, get_class, &[]);
+                require(code, Condition::new(actual, Eq, Constant::Class(class)));
+            });
         }),
     }
 }

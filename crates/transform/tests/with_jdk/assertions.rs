@@ -1,5 +1,6 @@
 //! True claims go unnoticed, and false ones halt the JVM.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use flowthrough_analyses::Expressions;
@@ -145,18 +146,21 @@ impl ForwardFlowAnalysis for Trusting<'_> {
     }
 }
 
-#[test]
-#[ignore = "needs a JDK"]
-fn an_unsound_analysis_is_caught_in_spite_of_the_program() {
-    let assertions = Assertions::stock().with("trusting", |_, graph, claims| {
+fn trusting() -> Assertions {
+    Assertions::stock().with("trusting", |_, graph, claims| {
         let result = Trusting(graph.body()).solve(graph)?;
         claims.of_operands(&result, |known, local| {
             known.contains(local).then_some(Claim::NonNull(local))
         });
         Ok(())
-    });
+    })
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn an_unsound_analysis_is_caught_in_spite_of_the_program() {
     assert_halts(
-        &run("Facts", &assertions, &["Facts"]).0,
+        &run("Facts", &trusting(), &["Facts"]).0,
         "flowthrough: false claim in <Facts: java.lang.Object subject(int,long,double,float,int[],\
          java.lang.Object,java.lang.Object)>, line 8, at `return r2`: trusting claims that r2 is not null",
     );
@@ -188,4 +192,42 @@ fn a_counter_tells_how_many_checks_ran() {
     let run = program.run(&classes, &["Facts"]);
     assert!(run.errors.starts_with("flowthrough: checks run: "), "{}", run.errors);
     assert!(run.errors.contains(", 3 index, "), "{}", run.errors);
+}
+
+/// Checks the stock claims, and that no parameter is `null`. `java` runs the folder with these
+/// arguments, and with one more it must find the false claim.
+fn check_deployment(program: &Program, java: impl Fn(&Path) -> Vec<String>) {
+    let classes = program.rewrite(|body| {
+        if program.name(body).starts_with("app.") {
+            trusting().insert(&program.scene, body).unwrap();
+        }
+    });
+    let java = java(&classes);
+    let mut arguments: Vec<_> = java.iter().map(String::as_str).collect();
+    assert_eq!(program.output(&classes, &arguments), "done\n");
+    arguments.push("null");
+    let run = program.run(&classes, &arguments);
+    assert_eq!((run.status, &*run.output), (EXIT_STATUS, "done\n"), "{}", run.errors);
+    assert!(run.errors.contains("trusting claims that"), "{}", run.errors);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn checks_run_in_an_old_class_file_under_a_loader_of_its_own() {
+    let program =
+        Program::compile(&["Plain.java", "Isolate.java"]).with_version("app/Plain.class", 46);
+    check_deployment(&program, |classes| {
+        vec!["Isolate".to_owned(), classes.join("app/Plain.class").display().to_string()]
+    });
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn checks_run_in_a_patched_named_module() {
+    let program = Program::compile(&["Plain.java", "module-info.java"]);
+    check_deployment(&program, |classes| {
+        let module = format!("--module-path={}", program.original().display());
+        let patch = format!("--patch-module=app={}", classes.display());
+        vec![module, patch, "--module=app/app.Plain".to_owned()]
+    });
 }

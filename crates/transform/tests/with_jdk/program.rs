@@ -44,6 +44,14 @@ impl Program {
         Self { scene: path.into_scene().unwrap(), folder }
     }
 
+    /// Gives the class file at this path another major version.
+    pub fn with_version(self, file: &str, version: u8) -> Self {
+        let mut bytes = fs::read(self.original().join(file)).unwrap();
+        bytes[7] = version;
+        fs::write(self.original().join(file), bytes).unwrap();
+        Self { scene: flowthrough_jvm::open(self.original()).unwrap(), ..self }
+    }
+
     pub fn original(&self) -> PathBuf {
         self.folder.path().join("classes")
     }

@@ -62,7 +62,7 @@ impl<'s: 'b, 'b> Judge<'s, 'b> {
             && self.is_as_strict_as(method)
             && (owner.name == caller.name || self.can_move(callee))
             && callee.units().all(|unit| self.needs_no_frame(callee, unit))
-            && (!method.is_static() || self.initializes_nothing(owner.name))
+            && self.starts_at_once(method)
             && is_blind(self.scene, callee, DEPTH);
         fits.then_some(callee)
     }
@@ -101,7 +101,12 @@ impl<'s: 'b, 'b> Judge<'s, 'b> {
             || class.method(caller.name, caller.ty).is_some_and(is_strict)
     }
 
-    /// Whether a static call of this class's method can start no class initialiser.
+    /// Whether a call of the method runs no class initialiser first.
+    fn starts_at_once(&self, callee: &Method) -> bool {
+        !callee.is_static() || self.initializes_nothing(callee.signature.class)
+    }
+
+    /// Whether the body can use a class without starting any class initialiser.
     fn initializes_nothing(&self, owner: ClassName) -> bool {
         let (throws, access) = (UnitThrowAnalysis::new(self.scene, self.body), self.targets.access);
         let is_idle = |name| {
@@ -174,18 +179,27 @@ impl<'s: 'b, 'b> Judge<'s, 'b> {
     }
 }
 
-/// Whether all that a body calls, down to a depth, is known not to look at the stack. That rules
-/// out caller-sensitive methods, stack walkers, and the constructors of exceptions.
+/// Whether all that a body runs, down to a depth, is known not to look at the stack. That rules
+/// out caller-sensitive methods, stack walkers, the constructors of exceptions, and initialisers.
 fn is_blind(scene: &Scene, body: &Body, depth: usize) -> bool {
     let judge = Judge::new(scene, body);
-    judge.targets.calls().all(|(unit, call)| {
+    let calls_blindly = |(unit, call): (Unit, Invoke<'_>)| {
         let (class, name) = (&scene[call.method.class], &scene[call.method.name]);
         SELF_CONTAINED.iter().any(|(known, names)| *known == class && names.contains(&name))
             || depth > 1
-                && judge
-                    .small_callee(unit, call)
-                    .is_some_and(|(_, it)| is_blind(scene, it, depth - 1))
-    })
+                && judge.small_callee(unit, call).is_some_and(|(method, callee)| {
+                    judge.starts_at_once(method) && is_blind(scene, callee, depth - 1)
+                })
+    };
+    let initializes_nothing = |unit| match (body.stmt(unit), body.stmt(unit).place()) {
+        (Stmt::Assign(_, Value::New(class)), _) => judge.initializes_nothing(class),
+        (_, Some(Place::StaticField(field))) => {
+            let field = scene.resolve_field(field).found();
+            field.is_some_and(|it| judge.initializes_nothing(it.signature.class))
+        }
+        _ => true,
+    };
+    judge.targets.calls().all(calls_blindly) && body.units().all(initializes_nothing)
 }
 
 /// The code of an intrinsic, or of an event that the flight recorder fills in, is a placeholder.

@@ -35,6 +35,10 @@ public class Calls {
         static int two() { return 2; }
     }
 
+    static class Curious {
+        static final String FIRST_USER = new Throwable().getStackTrace()[1].getMethodName();
+    }
+
     static class Base {
         Base(int n) {}
     }
@@ -50,6 +54,7 @@ public class Calls {
     static int countDown(int n) { int sum = 0; while (n > 0) sum += n--; return sum; }
     static int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
     static String where() { return new Throwable().getStackTrace()[0].getMethodName(); }
+    static String firstUser() { return Curious.FIRST_USER; }
     static String indirectly() { return where(); }
 
     static int goneNested() { return fourth(3); }
@@ -73,6 +78,7 @@ public class Calls {
     static int keptProtected() { return Other.readsProtected(); }
     static Object keptHiddenClass() { return Other.namesHidden(); }
     static Object keptCallerSensitive() { return Other.lookup().lookupClass(); }
+    static String keptStackWalkInInitialiser() { return firstUser(); }
     static String keptStackWalk() { return indirectly(); }
 
     static String onNull(Open open) {
@@ -85,6 +91,7 @@ public class Calls {
     public static void main(String[] arguments) {
         Open stranger = new Open() { int value() { return 9; } };
         new Derived(0);
+        System.out.println(keptStackWalkInInitialiser());
         System.out.println(List.of(goneNested(), goneWithParameterAssigned(3), goneWithOwnHandler()));
         System.out.println(List.of(goneWithOurHandler(), goneFromAnotherPackage(), goneExact()));
         System.out.println(List.of(goneSealed(new Only(3)), goneNestMate(stranger), keptOpen(stranger)));
