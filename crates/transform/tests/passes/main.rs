@@ -3,6 +3,8 @@
 
 mod differential;
 mod examples;
+mod inline;
+mod instrument;
 mod pipeline;
 mod scale;
 
