@@ -74,6 +74,8 @@ impl<'b> Expressions<'b> {
     pub fn new(scene: &Scene, body: &'b Body) -> Self {
         let mut regions = Regions::new(scene, body);
         let table = FactTable::new(body, |unit| match body.stmt(unit) {
+            // It checks nothing, so it cannot stand in for a cast that does.
+            _ if body.is_implied_cast(unit) => None,
             Stmt::Assign(_, Value::Load(place)) => {
                 regions.locate(place).map(|(place, region)| Key(place.into(), Some(region)))
             }

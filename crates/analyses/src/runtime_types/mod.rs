@@ -191,6 +191,9 @@ impl ForwardBranchedFlowAnalysis for RuntimeTypes<'_> {
 
     fn flow_through(&self, known: &mut KnownTypes, unit: Unit) {
         let (local, value) = match self.body.stmt(unit) {
+            Stmt::Assign(local, Value::Cast(_, operand)) if self.body.is_implied_cast(unit) => {
+                (local, operand.into())
+            }
             Stmt::Assign(local, value) => (local, value),
             Stmt::Identity(local, binding) => (local, binding.into()),
             _ => return,
