@@ -4,22 +4,28 @@ use std::ops::Range;
 
 use flowthrough_core::DenseId;
 use flowthrough_core::ir::{
-    Body, BodyBuilder, ClassName, Label, Local, Position, Stmt, Trap, Type, UnboundLabel, Unit,
+    Body, BodyBuilder, ClassName, Dialect, Label, Local, Position, Stmt, Trap, Type, UnboundLabel,
+    Unit,
 };
 
-/// Names that no local of a body has: `$t0`, `$t1` and so on.
+/// Names that no local of a body has: `$t0`, `$t1` and so on, or in textbook code `t1`, `t2`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct FreshNames(u64);
+pub(crate) struct FreshNames {
+    prefix: &'static str,
+    next: u64,
+}
 
 impl FreshNames {
     pub(crate) fn new(body: &Body) -> Self {
-        let number = |local| body.local_name(local).strip_prefix("$t")?.parse::<u32>().ok();
-        Self(body.locals().filter_map(number).max().map_or(0, |last| u64::from(last) + 1))
+        let (prefix, first) = if body.dialect() == Dialect::Jvm { ("$t", 0) } else { ("t", 1) };
+        let number = |local| body.local_name(local).strip_prefix(prefix)?.parse::<u32>().ok();
+        let last = body.locals().filter_map(number).max();
+        Self { prefix, next: last.map_or(first, |last| u64::from(last) + 1) }
     }
 
     pub(crate) fn take(&mut self) -> String {
-        self.0 += 1;
-        format!("$t{}", self.0 - 1)
+        self.next += 1;
+        format!("{}{}", self.prefix, self.next - 1)
     }
 }
 

@@ -128,7 +128,7 @@ fn eliminate(
         // A temporary costs bytes, and one with several definitions would need phis.
         _ if context.is_frugal || context.has(Operation::Phi) => return,
         _ => {
-            let temporary = edits.temporary(context, holder_type(context, needed[0].local));
+            let temporary = edits.temporary(context.body, holder_type(context, needed[0].local));
             for it in needed {
                 edits.patch.replace(it.unit, Stmt::Assign(temporary, it.value));
                 edits.patch.insert_after(it.unit, Stmt::Assign(it.local, temporary.into()));

@@ -8,7 +8,7 @@
 
 use flowthrough_analyses::StrongLiveness;
 use flowthrough_core::flow::FlowSet;
-use flowthrough_core::ir::{Operation, Stmt, Unit, Value};
+use flowthrough_core::ir::{Body, Constant, Operation, Stmt, Unit, Value};
 
 use super::context::Context;
 use super::edits::Edits;
@@ -35,6 +35,7 @@ pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) {
     for unit in body.units().rev().filter(|&unit| graph.is_reachable(unit)) {
         let Some(live) = cursor.flow_after(unit) else { continue };
         match body.stmt(unit) {
+            _ if releases_object(body, unit) => {}
             _ if liveness.is_dead(unit, live) || is_idle(context, unit) => edits.remove(body, unit),
             Stmt::Assign(local, Value::Invoke(call)) if !live.contains(local) => {
                 edits.patch.replace(unit, Stmt::Invoke(call));
@@ -52,6 +53,12 @@ fn may_be_dead(context: &Context<'_>, unit: Unit) -> bool {
         (Some(local), _) => context.uses(local) == 0 || !context.is_assigned_once(local),
         (None, operation) => operation == Operation::Nothing,
     }
+}
+
+/// Programs rely on `x = null` in their bytecode to let the collector have what the slot held.
+fn releases_object(body: &Body, unit: Unit) -> bool {
+    matches!(body.stmt(unit), Stmt::Assign(_, Value::Constant(Constant::Null)))
+        && body.position(unit).offset.is_some()
 }
 
 /// Phis may need a `nop` to tell two edges apart.

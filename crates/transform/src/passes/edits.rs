@@ -3,7 +3,7 @@
 use flowthrough_core::flow::{BitSet, FlowSet};
 use flowthrough_core::ir::{Body, Constant, EditError, Local, Patch, Stmt, Type, Unit};
 
-use super::context::Context;
+use crate::assembly::FreshNames;
 
 /// A patch, and what a patch cannot do.
 pub(super) struct Edits {
@@ -12,16 +12,13 @@ pub(super) struct Edits {
     pub(super) dropped_traps: Vec<bool>,
     /// They go after the traps, as a handler cannot go before.
     pub(super) unreachable: Vec<Unit>,
-    /// The number of the next temporary, once the body has been searched for earlier ones.
-    next_temporary: Option<u64>,
+    names: Option<FreshNames>,
 }
-
-const TEMPORARY: &str = "t";
 
 impl Edits {
     pub(super) fn new(body: &Body) -> Self {
         let (dropped_traps, unreachable) = (Vec::new(), Vec::new());
-        Self { patch: Patch::new(body), dropped_traps, unreachable, next_temporary: None }
+        Self { patch: Patch::new(body), dropped_traps, unreachable, names: None }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -47,16 +44,8 @@ impl Edits {
         }
     }
 
-    /// Adds a local that is named `t1`, `t2` and so on, past the names in use.
-    pub(super) fn temporary(&mut self, context: &Context<'_>, ty: Type) -> Local {
-        let body = context.body;
-        let next = self.next_temporary.get_or_insert_with(|| {
-            let number =
-                |local| body.local_name(local).strip_prefix(TEMPORARY)?.parse::<u32>().ok();
-            u64::from(body.locals().filter_map(number).max().unwrap_or(0)) + 1
-        });
-        *next += 1;
-        self.patch.add_local(&format!("{TEMPORARY}{}", *next - 1), ty)
+    pub(super) fn temporary(&mut self, body: &Body, ty: Type) -> Local {
+        self.patch.add_local(&self.names.get_or_insert_with(|| FreshNames::new(body)).take(), ty)
     }
 
     pub(super) fn apply(self, body: &mut Body) -> Result<(), EditError> {

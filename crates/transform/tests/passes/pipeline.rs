@@ -44,8 +44,10 @@ fn an_error_names_the_pass_at_fault() {
 
 #[test]
 fn stock_passes_parse_from_their_own_names() {
-    for name in
-        passes::all().iter().map(|pass| pass.name()).filter(|it| !["none", "ssa"].contains(it))
+    for name in passes::all()
+        .iter()
+        .map(|pass| pass.name())
+        .filter(|it| !["none", "ssa", "optimize", "optimize-size"].contains(it))
     {
         assert_eq!(format!("{:?}", name.parse::<Pipeline>().unwrap()), format!("[{name:?}]"));
     }
@@ -76,4 +78,34 @@ fn lines_and_source_names_survive() {
     assert_eq!(lines.collect::<Vec<_>>(), [1, 2, 3, 4]);
     assert_eq!(body.source_name(body.local_named("x").unwrap()), Some("twice"));
     assert_eq!(["k", "unused"].map(|name| body.local_named(name)), [None; 2]);
+}
+
+#[test]
+fn an_implied_cast_stands_in_for_no_check() {
+    let scene = &flowthrough_testing::generator::scene();
+    let tagged = scene.class_type("Tagged");
+    let signature = scene.method_signature("Main", "f", &[Type::OBJECT], Type::VOID);
+    let mut builder = BodyBuilder::new(signature, Dialect::Jvm);
+    let object = builder.parameter("object", 0, Type::OBJECT);
+    let [trusted, first, second] =
+        ["trusted", "first", "second"].map(|it| builder.local(it, tagged));
+    builder.implied_cast(trusted, tagged, object.into());
+    let check = builder.assign(first, Value::Cast(tagged, trusted.into()));
+    let other = builder.assign(second, Value::Cast(tagged, object.into()));
+    builder.push(Stmt::ReturnVoid);
+    let mut body = builder.finish().unwrap();
+    let pipeline: Pipeline = "redundant-casts,common-subexpressions".parse().unwrap();
+    pipeline.run(scene, &mut body).unwrap();
+    assert_eq!([check, other].map(|unit| body.operation(unit)), [Operation::Cast; 2]);
+}
+
+#[test]
+fn a_null_from_bytecode_still_releases_its_object() {
+    let scene = Scene::new();
+    let text = "static void f() { java.lang.Object a, b; a = null; b = null; return; }";
+    let mut body = flowthrough_jimple::parse_body(&scene, text).unwrap();
+    let [lifted, added] = [0, 1].map(|index| body.unit_at(index));
+    body.set_position(lifted, Position { line: None, offset: Some(1) });
+    Pipeline::optimize().run(&scene, &mut body).unwrap();
+    assert!(body.contains(lifted) && !body.contains(added));
 }

@@ -53,7 +53,7 @@ pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) {
             edits.remove(body, unit);
             local
         } else {
-            let temporary = edits.temporary(context, body.local_type(local));
+            let temporary = edits.temporary(body, body.local_type(local));
             edits.patch.replace(unit, Stmt::Assign(local, temporary.into()));
             temporary
         };
@@ -119,6 +119,8 @@ impl<'f, 'b> Motion<'f, 'b> {
         let (local, innermost) = (body.defined_local(unit)?, self.forest.innermost(unit)?);
         let reach = match context.can_throw(unit) {
             false => REACH,
+            // In a new unit it would become a check.
+            true if body.is_implied_cast(unit) => return None,
             true if innermost.header() == unit && body.traps().is_empty() => 1,
             true => return None,
         };
