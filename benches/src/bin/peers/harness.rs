@@ -93,8 +93,13 @@ impl<'h> Corpus<'h> {
 
     /// The corpus as Soot printed it, over the JDK.
     pub fn soots_jimple(&self) -> Result<Scene> {
+        self.jimple_in(&self.export()?.join("jimple"))
+    }
+
+    /// The classes of a folder of Jimple, over the JDK.
+    pub fn jimple_in(&self, folder: &Path) -> Result<Scene> {
         let mut scene = ClassPath::new().jdk(&self.jdk).library(&self.library).into_scene()?;
-        let entries = fs::read_dir(self.export()?.join("jimple"))?;
+        let entries = fs::read_dir(folder)?;
         let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
         files.sort();
         for file in files {

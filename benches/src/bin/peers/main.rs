@@ -8,6 +8,7 @@ mod effects;
 mod facts;
 mod front_end;
 mod harness;
+mod ifds;
 mod nullness;
 mod process;
 mod rewrite;
@@ -54,6 +55,8 @@ enum Job {
     Process,
     /// Time whole processes, from a jar to a rewritten jar, beside Soot's.
     Rewrite,
+    /// Solve an IFDS problem beside Heros, and compare the times and the answers.
+    Ifds,
 }
 
 fn main() -> Result<()> {
@@ -69,6 +72,7 @@ fn main() -> Result<()> {
             Job::Analyses => analyses::check(&corpus),
             Job::Effects => effects::check(&corpus),
             Job::Time => warm::compare(&corpus),
+            Job::Ifds => ifds::compare(&corpus),
             Job::Process => process::compare(&corpus),
             Job::Rewrite => rewrite::compare(&corpus),
         }?;

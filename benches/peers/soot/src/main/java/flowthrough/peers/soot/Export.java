@@ -49,7 +49,7 @@ final class Export {
     return counts;
   }
 
-  private static void print(SootClass owner, Path file) throws IOException {
+  static void print(SootClass owner, Path file) throws IOException {
     try (PrintWriter writer = new PrintWriter(new EscapedWriter(Files.newBufferedWriter(file)))) {
       Printer.v().printTo(owner, writer);
       if (writer.checkError()) {

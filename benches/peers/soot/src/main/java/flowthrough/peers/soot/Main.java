@@ -10,6 +10,7 @@ public final class Main {
       """
       usage: export INPUT OUT [--classpath PATH] [--exclude CLASS,...]
              time INPUT [--slow] [--classpath PATH] [--exclude CLASS,...]
+             ifds INPUT OUT [--classpath PATH] [--exclude CLASS,...] < EDGES
              time-parser JIMPLE_DIR
              lift INPUT [--analyze] [--classpath PATH] [--exclude CLASS,...]
              effects INPUT OUT.jsonl [--exclude CLASS,...]
@@ -27,6 +28,7 @@ public final class Main {
             "export", Export::run,
             "time", AnalysisTimes::run,
             "time-parser", ParserTime::run,
+            "ifds", HerosTime::run,
             "lift", Lift::run,
             "effects", Effects::run);
     System.exit(Command.dispatch(commands, USAGE, words));

@@ -9,14 +9,19 @@ record WarmTime(double milliseconds, long checksum) {
 
   /** Repeats {@code job}, whose result keeps the compiler from dropping its work. */
   static WarmTime of(LongSupplier job) {
+    return of(job, System::nanoTime);
+  }
+
+  /** Repeats {@code job}, and times it in the nanoseconds of {@code clock}. */
+  static WarmTime of(LongSupplier job, LongSupplier clock) {
     System.gc();
     long best = Long.MAX_VALUE;
     long total = 0;
     long checksum = 0;
     for (int round = 0; round < MINIMUM_ROUNDS || total < MINIMUM_NANOSECONDS; round++) {
-      long start = System.nanoTime();
+      long start = clock.getAsLong();
       checksum = job.getAsLong();
-      long elapsed = System.nanoTime() - start;
+      long elapsed = clock.getAsLong() - start;
       best = Math.min(best, elapsed);
       total += elapsed;
     }
