@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use flowthrough_cfg::UnitGraph;
-use flowthrough_core::ir::{Body, Immediate, Local, Method, Scene, Stmt, Unit};
+use flowthrough_core::ir::{Body, ClassKind, Immediate, Local, Method, Scene, Stmt, Unit};
 
 use super::{Call, InterproceduralGraph, Point};
 use crate::{CallGraph, CallKind, CallSite, MethodId};
@@ -17,6 +17,7 @@ use crate::{CallGraph, CallKind, CallSite, MethodId};
 pub struct JimpleGraph<'c> {
     calls: &'c CallGraph<'c>,
     is_entered: Vec<bool>,
+    is_partly_unknown: Vec<bool>,
     methods: Vec<OnceLock<Option<Box<MethodGraph<'c>>>>>,
 }
 
@@ -53,14 +54,17 @@ struct MethodGraph<'c> {
 impl<'c> JimpleGraph<'c> {
     /// The graph that enters every method whose code is known.
     pub fn new(calls: &'c CallGraph<'c>) -> Self {
-        let mut is_entered = vec![true; calls.method_count()];
+        let mut is_partly_unknown = vec![false; calls.method_count()];
         for unknown in calls.unresolved().iter().filter(|it| it.unit.is_none()) {
-            is_entered[unknown.method.index()] = false;
+            is_partly_unknown[unknown.method.index()] = true;
         }
-        for (method, is_entered) in calls.methods().zip(&mut is_entered) {
-            *is_entered &= calls.method(method).has_body() || calls.body(method).is_some();
-        }
-        Self { calls, is_entered, methods: calls.methods().map(|_| OnceLock::new()).collect() }
+        let has_code = |method: MethodId| {
+            (calls.method(method).has_body() && !is_partly_unknown[method.index()])
+                || calls.body(method).is_some()
+        };
+        let is_entered = calls.methods().map(has_code).collect();
+        let methods = calls.methods().map(|_| OnceLock::new()).collect();
+        Self { calls, is_entered, is_partly_unknown, methods }
     }
 
     /// Leaves out the methods that the predicate accepts, such as those of libraries. A problem's
@@ -70,6 +74,12 @@ impl<'c> JimpleGraph<'c> {
             *is_entered = *is_entered && !is_left_out(self.calls.method(method));
         }
         self
+    }
+
+    /// Leaves out all but the methods of the application's classes and of their lambdas.
+    pub fn without_libraries(self) -> Self {
+        let scene = self.scene();
+        self.without(|method| scene.class(method.signature.class).kind != ClassKind::Application)
     }
 
     /// The call graph.
@@ -86,7 +96,7 @@ impl<'c> JimpleGraph<'c> {
     /// those that a method which is left out may call. Seed these to cover the whole program.
     pub fn roots(&self) -> Vec<MethodId> {
         let left_out = self.calls.methods().filter(|&method| !self.is_entered(method));
-        let called_back = left_out.flat_map(|it| self.calls.edges_from(it)).map(|it| it.callee);
+        let called_back = left_out.flat_map(|method| self.calls.callees(method));
         let mut is_root = vec![false; self.calls.method_count()];
         for method in self.calls.roots().iter().copied().chain(called_back) {
             is_root[method.index()] = self.is_entered(method);
@@ -187,10 +197,13 @@ impl<'c> InterproceduralGraph for JimpleGraph<'c> {
         self.is_entered[method.index()]
     }
 
-    /// That is also so for a call that has no callee, which then counts as a call all the same.
+    /// That is also so for a call without a callee, and one to a native with an incomplete model.
     fn is_unresolved(&self, at: Point) -> bool {
-        let has_callee = self.callees_of(at).iter().any(|(_, kind)| kind.passes_arguments());
-        (!has_callee && self.stmt(at).invoke().is_some()) || self.calls.is_unresolved(at.into())
+        let mut callees =
+            self.callees_of(at).iter().filter(|it| it.1.passes_arguments()).peekable();
+        (callees.peek().is_none() && self.stmt(at).invoke().is_some())
+            || callees.any(|&(it, _)| self.is_entered(it) && self.is_partly_unknown[it.index()])
+            || self.calls.is_unresolved(at.into())
     }
 
     /// A finaliser is taken to run where its object is allocated.
@@ -200,11 +213,11 @@ impl<'c> InterproceduralGraph for JimpleGraph<'c> {
     }
 
     fn callers(&self, method: MethodId) -> Option<Vec<MethodId>> {
-        Some(self.calls.edges_into(method).map(|edge| edge.site.method).collect())
+        Some(self.calls.callers(method).collect())
     }
 
     fn describe(&self, method: MethodId) -> String {
-        self.scene().display(self.calls.method(method).signature).to_string()
+        self.calls.display(method).to_string()
     }
 }
 

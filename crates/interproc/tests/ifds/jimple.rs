@@ -146,6 +146,27 @@ fn a_thrown_value_is_followed_through_callers_in_both_directions() {
 }
 
 #[test]
+fn a_class_initialiser_runs_ahead_of_the_unit_that_triggers_it() {
+    let scene = scene_of(
+        "class B extends java.lang.Object {
+            static void <clinit>() { return; }
+            static B same(B) { B b; b := @parameter0: B; return b; }
+        }
+        class A extends java.lang.Object {
+            static void main() { B x, y; x = null; y = staticinvoke <B: B same(B)>(x); return; }
+        }",
+    );
+    let calls = calls_from(&scene, "main");
+    let graph = JimpleGraph::new(&calls);
+    let (site, _) = definition(&graph, "main", "y");
+    let seen = graph.callees(site).enumerate().map(|(index, callee)| {
+        let call = Call { site, callee, index };
+        (graph.runs_before(call), graph.arguments(call).count(), graph.result(call).is_some())
+    });
+    assert_eq!(Vec::from_iter(seen), [(true, 0, false), (false, 1, true)]);
+}
+
+#[test]
 fn facts_return_past_their_seed_only_on_request() {
     let scene = scene_of(THROWN_TWO_LEVELS);
     let calls = calls_from(&scene, "main");
