@@ -7,6 +7,7 @@ mod linear_constants;
 mod model;
 mod points_to;
 mod program;
+mod side_effects;
 
 pub use call_graph::{CallEdge, CallGraph, CallKind, CallSite, MethodId, Reason, Unresolved};
 pub use linear_constants::{LinearConstants, LinearFunction};
@@ -15,3 +16,4 @@ pub use points_to::{
     PointsToStatistics,
 };
 pub use program::{Program, ProgramError};
+pub use side_effects::{HeapEffects, HeapLocation, SideEffects};

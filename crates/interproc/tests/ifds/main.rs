@@ -8,5 +8,6 @@ mod limits;
 mod linear_constants;
 mod naive;
 mod random;
+mod side_effects;
 mod supergraph;
 mod toy;
