@@ -75,6 +75,7 @@ struct Input<'a> {
     scene: &'a Scene,
     method: &'a Method,
     body: &'a Body,
+    has_frames: bool,
     numbering: Numbering<'a>,
 }
 
@@ -101,10 +102,12 @@ fn refusal(index: usize, cause: impl Display) -> Fault {
 }
 
 /// The stack code of a body. Of the validator's rules, it checks only those that it depends on.
+/// `has_frames` says whether the class will have stack map frames.
 pub(crate) fn lower(
     scene: &Scene,
     method: &Method,
     body: &Body,
+    has_frames: bool,
     workspace: &mut Workspace,
 ) -> Result<Lowered> {
     if body.dialect() != Dialect::Jvm {
@@ -122,7 +125,7 @@ pub(crate) fn lower(
         scopes,
         jumps,
     } = workspace;
-    let input = &Input { scene, method, body, numbering: body.numbering() };
+    let input = &Input { scene, method, body, has_frames, numbering: body.numbering() };
     survey.take(input)?;
     schedule.plan(input, survey);
     emit::Emitter { input, survey, schedule, cells, listing, output }.run()?;

@@ -8,9 +8,6 @@ use flowthrough_core::ir::{Local, Type};
 use super::Input;
 use super::cells::Cell;
 
-/// The first version of class files whose verifier does not infer types.
-const FRAMES: u16 = 50;
-
 #[derive(Default)]
 pub(super) struct Tenants {
     /// For each local that holds objects, its type, or `Object` if any JVM has that class. It is
@@ -25,7 +22,7 @@ impl Tenants {
         let Input { scene, body, method, .. } = *input;
         self.groups.clear();
         self.by_slot.clear();
-        if scene.class(method.signature.class).version.is_none_or(|it| it >= FRAMES) {
+        if input.has_frames {
             return;
         }
         self.groups.extend(body.locals().map(|local| body.local_type(local)).map(|ty| {

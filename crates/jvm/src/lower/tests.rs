@@ -79,7 +79,8 @@ fn variables_show_where_they_are_read_and_only_where_their_slot_holds_them() {
             let name = format!("x{number}");
             body.rename_local(body.local_named(&name).unwrap(), &name, Some(&source_name(number)));
         }
-        checked += check_paths(&lower(&scene, &class.methods[0], &body, workspace).unwrap(), seed);
+        checked +=
+            check_paths(&lower(&scene, &class.methods[0], &body, true, workspace).unwrap(), seed);
     }
     assert!(checked > 20_000, "{checked}");
 }

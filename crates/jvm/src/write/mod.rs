@@ -135,11 +135,16 @@ impl<'a> ClassWriter<'a> {
         let members = &Members::find(scene, class, file.as_ref())?;
         let spare = self.workspaces.get_or_default();
         let mut workspace = spare.take().unwrap_or_default();
+        let has_frames =
+            self.chosen_version(class, file.as_ref()).is_none_or(|it| it >= version::FRAMES);
         let mut bodies = Vec::with_capacity(class.methods.len());
         for method in &class.methods {
             let has_code =
                 has_code(method).map_err(|it| it.into_error(scene.display(method.signature)))?;
-            bodies.push(has_code.then(|| self.lower(method, &mut edit, &mut workspace.lowering)));
+            bodies.push(
+                has_code
+                    .then(|| self.lower(method, &mut edit, has_frames, &mut workspace.lowering)),
+            );
         }
         let nest = &self.nest(class);
         let input =
@@ -153,6 +158,7 @@ impl<'a> ClassWriter<'a> {
         &self,
         method: &Method,
         edit: &mut Option<Edit>,
+        has_frames: bool,
         workspace: &mut lower::Workspace,
     ) -> notice::Result<Lowered> {
         let mut body = method.transient_body(self.scene)?;
@@ -162,7 +168,7 @@ impl<'a> ClassWriter<'a> {
         if !is_lifted(method) {
             body.validate(self.scene)?;
         }
-        Ok(lower::lower(self.scene, method, &body, workspace)?)
+        Ok(lower::lower(self.scene, method, &body, has_frames, workspace)?)
     }
 
     fn nest(&self, class: &Class) -> Nest {
@@ -171,6 +177,10 @@ impl<'a> ClassWriter<'a> {
         }
         let inferred = self.nests.get_or_init(|| nests::infer(self.scene));
         inferred.get(&class.name).cloned().unwrap_or_default()
+    }
+
+    fn chosen_version(&self, class: &Class, file: Option<&Outline>) -> Option<u16> {
+        class.version.or(self.version.max(file.map(|it| it.major_version)))
     }
 
     /// Writes the class in the lowest version that it may have.
@@ -182,7 +192,7 @@ impl<'a> ClassWriter<'a> {
         let Workspace { pool, code, out, .. } = workspace;
         let name = &self.scene[input.class.name];
         let original = input.file.map(|it| it.major_version);
-        let chosen = input.class.version.or(self.version.max(original));
+        let chosen = self.chosen_version(input.class, input.file);
         let mut version = chosen.unwrap_or(version::FRAMES);
         version::check(version, original).map_err(|it| it.into_error(name))?;
         let mut notices = Vec::new();

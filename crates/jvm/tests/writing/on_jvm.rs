@@ -127,8 +127,7 @@ fn reflection_and_javap_see_the_attributes_of_changed_code() {
 fn an_old_class_still_links_without_an_optional_library() {
     let folder = Folder::default();
     let verify = folder.write("Verify.java", include_str!("Verify.java"));
-    let mut scene = scene_of(
-        "class T { static void f(boolean c) {
+    let text = "class T { static void f(boolean c) {
             A a; B b;
             if c == 0 goto other;
             a = <Values: A a>; entermonitor a; if c == 1 goto free; <Values: A a> = a;
@@ -142,9 +141,7 @@ fn an_old_class_still_links_without_an_optional_library() {
           done:
             staticinvoke <T: void f(boolean)>(c);
             return;
-        } }",
-    );
-    scene.class_mut(scene.class_name("T")).version = Some(48);
-    let classes = save(&scene, &ClassWriter::new(&scene), &folder, "out");
+        } }";
+    let classes = save_text(text, 48, &folder, "out");
     assert_eq!(java(&[verify.to_str().unwrap(), &classes]), "1 verified\n");
 }
