@@ -114,7 +114,8 @@ pub fn compare(corpus: &Corpus<'_>) -> Result<()> {
         classes.iter().flat_map(|name| scene.class(scene.class_name(name)).methods.iter());
     let signatures: Vec<_> = methods.filter(|it| it.has_body()).map(|it| it.signature).collect();
     let numbers: HashMap<_, _> = signatures.iter().copied().zip(0..).collect();
-    let calls = Program::from_methods(&scene, signatures.iter().copied()).cha()?;
+    let calls =
+        Program::from_methods(&scene, signatures.iter().copied()).without_start_up().cha()?;
     let methods: Option<Vec<_>> = signatures.iter().map(|&it| calls.id_of(it)).collect();
     let methods = methods.context("an entry point is not reachable")?;
     // Heros cannot run a method ahead of a statement, as the JVM does these.
@@ -180,7 +181,8 @@ fn least_cpu_time<T>(round: impl Fn() -> T) -> f64 {
     1e3 * (0..10).map(time).min().unwrap_or_default().as_secs_f64()
 }
 
-/// Heros has a parameter's local from the entry on, so units that bind parameters are skipped.
+/// Compares the locals. Heros has a parameter's local from the entry on, so the units that bind
+/// parameters are skipped.
 fn check<'a>(
     problem: &FromTheHeap<'a>,
     result: &IfdsResult<'_, JimpleGraph<'a>, Variable>,
@@ -193,7 +195,9 @@ fn check<'a>(
         for (at, theirs) in units.skip_while(|(at, _)| Some(at.node) != body.first_non_identity()) {
             let theirs = theirs.iter().map(|name| body.local_named(name).map(Variable::Local));
             let mut theirs: Vec<_> = theirs.collect();
-            let mut ours: Vec<_> = result.flow_before(at).into_iter().map(|&it| Some(it)).collect();
+            let ours =
+                result.flow_before(at).into_iter().filter(|it| matches!(it, Variable::Local(_)));
+            let mut ours: Vec<_> = ours.map(|&it| Some(it)).collect();
             theirs.sort();
             ours.sort();
             if ours == theirs {

@@ -7,7 +7,7 @@ use flowthrough_core::DenseId;
 
 use super::table::{Row, ZERO};
 use super::tabulation::Solution;
-use super::{EdgeFunction, InterproceduralGraph, Point, Stage, Step, witness};
+use super::{EdgeFunction, InterproceduralGraph, Point, Stage, Witness, witness};
 
 /// The facts at every point, for all the calls that lead there together.
 ///
@@ -87,7 +87,7 @@ where
         method: G::Method,
         stage: Stage<G::Node>,
         fact: &Fact,
-    ) -> Option<Vec<Step<'_, Fact, G::Method, G::Node>>> {
+    ) -> Option<Witness<'_, Fact, G::Method, G::Node>> {
         let table = &self.solution.table;
         let fact = table.id_of(fact)?;
         let rows = self.rows(method, stage).filter(|(_, row, _)| row.fact == fact);

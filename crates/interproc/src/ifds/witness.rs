@@ -16,6 +16,9 @@ use crate::MethodId;
 /// calls the next twice, which calls the next twice, would double its length at each level.
 const FULL_LENGTH: usize = 10_000;
 
+/// The steps of a path from a seed to a fact, in the direction of the flow.
+pub type Witness<'r, Fact, Method = MethodId, Node = Unit> = Vec<Step<'r, Fact, Method, Node>>;
+
 /// A place on a [witness](super::IfdsResult::witness), and the fact that holds there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step<'r, Fact, Method = MethodId, Node = Unit> {
@@ -49,7 +52,7 @@ pub(super) fn trace<'r, G, Fact, Function>(
     solution: &'r Solution<'_, G, Fact, Function>,
     walk: u32,
     position: Position,
-) -> Vec<Step<'r, Fact, G::Method, G::Node>>
+) -> Witness<'r, Fact, G::Method, G::Node>
 where
     G: InterproceduralGraph,
     Fact: Eq + Hash + Debug,

@@ -21,7 +21,8 @@ pub enum HeapLocation {
     Elements(Type),
 }
 
-/// What a method or unit may do to the heap. Compare only those of one [`SideEffects`].
+/// What a method or unit may do to the heap. Compare only those of one
+/// [`SideEffects`](super::SideEffects).
 #[doc(alias = "RWSet")]
 #[derive(Clone)]
 pub struct HeapEffects<'e> {

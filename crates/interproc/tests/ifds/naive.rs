@@ -79,8 +79,10 @@ impl<'r> Naive<'r> {
         let mut pending = start.map_or(Vec::from_iter(self.seeds.clone()), |it| self.starts(it));
         let mut found = HashSet::new();
         while let Some(here) = pending.pop() {
-            for (crossing, next) in found.insert(here).then(|| self.steps(here)).unwrap_or_default()
-            {
+            if !found.insert(here) {
+                continue;
+            }
+            for (crossing, next) in self.steps(here) {
                 match crossing {
                     Crossing::Within => pending.push(next),
                     Crossing::Up(_) if start.is_some() || !self.returns_past_seeds => {}

@@ -8,6 +8,8 @@ use crate::ifds::layout::{Layout, Position, Treatment, end, exit_of};
 use crate::ifds::table::{Table, ZERO};
 use crate::ifds::{Exit, Facts, IdeProblem, InterproceduralGraph};
 
+type Out<P> = Facts<<P as IdeProblem>::Fact, <P as IdeProblem>::Function>;
+
 impl<'g, P, G> Solver<'_, 'g, P, G>
 where
     P: IdeProblem + ?Sized,
@@ -65,7 +67,7 @@ where
         layout: &Layout<'g, G>,
         node: usize,
         fact: Option<&P::Fact>,
-        out: &mut Facts<P::Fact, P::Function>,
+        out: &mut Out<P>,
     ) {
         let (shape, at) = (layout.shape(node), layout.point(node));
         if !shape.is_call {
@@ -101,9 +103,9 @@ where
             return self.along_edge(layout, edge, here);
         }
         if Self::IS_FORWARD {
-            self.to_successors(layout, node, here)
+            self.reach_successors(layout, node, here)
         } else {
-            self.to_predecessors(layout, node, here)
+            self.reach_predecessors(layout, node, here)
         }
     }
 
@@ -125,13 +127,13 @@ where
     fn edge_flow(
         layout: &Layout<'g, G>,
         edge: Edge<usize>,
-    ) -> impl FnOnce(&P, Option<&P::Fact>, &mut Facts<P::Fact, P::Function>) {
+    ) -> impl FnOnce(&P, Option<&P::Fact>, &mut Out<P>) {
         move |problem, fact, out| {
             problem.edge_flow(layout.method, edge.map(|it| layout.graph.node_at(it)), fact, out);
         }
     }
 
-    fn to_successors(
+    fn reach_successors(
         &mut self,
         layout: &Layout<'g, G>,
         node: usize,
@@ -155,7 +157,7 @@ where
         next
     }
 
-    fn to_predecessors(
+    fn reach_predecessors(
         &mut self,
         layout: &Layout<'g, G>,
         node: usize,
@@ -195,7 +197,7 @@ where
         escapes: bool,
     ) {
         if layout.shape(node).has_handlers {
-            self.to_handlers(layout, node, thrown);
+            self.reach_handlers(layout, node, thrown);
         }
         let key = (thrown.context, thrown.fact);
         if escapes && (Table::<P::Fact, P::Function>::HAS_FUNCTIONS || self.last_escaped != key) {
@@ -204,7 +206,12 @@ where
         }
     }
 
-    fn to_handlers(&mut self, layout: &Layout<'g, G>, node: usize, thrown: &Carried<P::Function>) {
+    fn reach_handlers(
+        &mut self,
+        layout: &Layout<'g, G>,
+        node: usize,
+        thrown: &Carried<P::Function>,
+    ) {
         for edge in layout.skeleton.edges_from(node).filter(|it| it.kind == EdgeKind::Handler) {
             self.flow(thrown, Self::edge_flow(layout, edge), |solver, caught| {
                 solver.propagate(caught, layout.input(edge.to));
