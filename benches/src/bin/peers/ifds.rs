@@ -143,7 +143,9 @@ pub fn compare(corpus: &Corpus<'_>) -> Result<()> {
 fn edges(graph: &JimpleGraph<'_>, site: Point, numbers: &HashMap<MethodSignature, usize>) -> Edges {
     let units = graph.graph(site.method).expect("it has a body");
     let calls = graph.callees(site).enumerate().map(|(index, callee)| Call { site, callee, index });
-    let callees = calls.filter(|&call| !graph.runs_before(call)).map(|call| call.callee);
+    // Heros is seeded in the methods that we leave out too, so those must call nothing.
+    let is_followed = |&call: &Call| graph.is_entered(site.method) && !graph.runs_before(call);
+    let callees = calls.filter(is_followed).map(|call| call.callee);
     let (entered, left_out): (Vec<_>, Vec<_>) = callees.partition(|&it| graph.is_entered(it));
     Edges {
         successors: units.edges(site.node).map(|edge| units.index_of(edge.to)).collect(),
