@@ -20,6 +20,18 @@ pub trait ClassProvider: Any + Send + Sync {
         Vec::new()
     }
 
+    /// The module of the JDK that has a class of this name, if one does.
+    fn module_of(&self, _class: &str) -> Option<String> {
+        None
+    }
+
+    /// Those of the [`library_classes`](Self::library_classes) that are in a module, or in none.
+    fn module_classes(&self, scene: &Scene, module: Option<&str>) -> Vec<ClassName> {
+        let mut names = self.library_classes(scene);
+        names.retain(|&name| self.module_of(&scene[name]).as_deref() == module);
+        names
+    }
+
     /// The class of this name, or `None` if there is none. It may intern names, but must not ask
     /// the scene for a class.
     fn load_class(&self, scene: &Scene, name: ClassName) -> Result<Option<Class>, LoadError>;

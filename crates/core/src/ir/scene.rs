@@ -188,6 +188,19 @@ impl Scene {
         added.copied().chain(provided.filter(|name| !self.added.contains(name)))
     }
 
+    /// The module of the JDK that has a class of this name, such as `java.base`.
+    pub fn module_of(&self, class: ClassName) -> Option<String> {
+        self.provider.as_ref()?.module_of(&self[class])
+    }
+
+    /// The names of the library classes in a module of the JDK, or of those that are in none.
+    pub fn module_class_names(&self, module: Option<&str>) -> Vec<ClassName> {
+        let added = self.added.iter().copied().filter(|_| module.is_none());
+        let added = added.filter(|&it| self.class(it).kind == ClassKind::Library);
+        let provided = self.provider.iter().flat_map(|it| it.module_classes(self, module));
+        added.chain(provided.filter(|name| !self.added.contains(name))).collect()
+    }
+
     /// The subtypes of each class, among the application classes and their supertypes. The first
     /// call loads all of those. [`Subtypes::among`] takes in libraries too.
     pub fn subtypes(&self) -> &Subtypes {

@@ -77,14 +77,22 @@ impl Image {
 
     /// The file of a class, in whichever module has it.
     pub(super) fn class(self: &Arc<Self>, name: &str) -> Option<Resource> {
+        let source = Source::Image(self.clone(), self.find_class(name)?);
+        Some(Resource { path: Box::default(), source })
+    }
+
+    pub(super) fn module_of(&self, class: &str) -> Option<String> {
+        Some(self.text(self.attributes(self.find_class(class)?)?.module))
+    }
+
+    fn find_class(&self, name: &str) -> Option<Location> {
         let (package, base) = name.rsplit_once('.')?;
         // A package's resource lists the modules that have its folder: flags, then a name.
         let modules = self.read(self.find(b"packages", "", package, "")?).ok()?;
         let parent = package.replace('.', "/");
-        let location = modules.chunks_exact(8).find_map(|row| {
+        modules.chunks_exact(8).find_map(|row| {
             self.find(self.string(self.number::<4>(row, 4)?)?, &parent, base, "class")
-        })?;
-        Some(Resource { path: Box::default(), source: Source::Image(self.clone(), location) })
+        })
     }
 
     /// The classes of one module or of all, sorted by name. `jlink` lays them out by their names.

@@ -106,6 +106,19 @@ impl ClassProvider for Index {
         names.into_iter().collect()
     }
 
+    fn module_of(&self, class: &str) -> Option<String> {
+        self.jdk.as_ref()?.module_of(class)
+    }
+
+    fn module_classes(&self, scene: &Scene, module: Option<&str>) -> Vec<ClassName> {
+        let jdk = self.jdk.as_ref().zip(module).map(|(image, module)| image.classes(Some(module)));
+        let listed =
+            self.libraries.keys().filter(|it| module.is_none() && self.module_of(it).is_none());
+        let names = jdk.iter().flatten().map(|entry| &entry.name).chain(listed);
+        let visible = names.filter(|&name| self.inputs.in_place(name).is_none());
+        visible.map(|name| scene.class_name(name)).collect()
+    }
+
     fn load_class(&self, scene: &Scene, name: ClassName) -> Result<Option<Class>, LoadError> {
         let text = &scene[name];
         let input = self.inputs.in_place(text);
