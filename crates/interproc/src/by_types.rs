@@ -1,8 +1,10 @@
 //! Call graphs that know of a receiver only its declared type: CHA and RTA.
 //!
 //! Both keep a growing set of classes that have instances, and dispatch each selector on those
-//! that fit it. RTA adds a class when it is allocated; CHA adds all at the first virtual call. No
-//! body is built, and all sites of a selector share their targets.
+//! that fit it. RTA adds a class when it is allocated. CHA starts with all but the JDK's, and adds
+//! each module of the JDK whole when the program first uses it.
+//!
+//! No body is built, and all sites of a selector share their targets.
 
 use flowthrough_core::DenseId;
 use flowthrough_core::ir::{Body, ClassName, InvokeKind, Mention, MethodType, Spot, Symbol, Type};
@@ -14,7 +16,8 @@ use crate::program::{Program, ProgramError};
 
 impl<'s> Program<'s> {
     /// The call graph by class hierarchy analysis: a virtual call may be made on any subtype of
-    /// the class that it names, in the application, its libraries or the JDK.
+    /// the class that it names, in the application, its libraries, or a module of the JDK that
+    /// reachable code uses.
     #[doc(alias = "CHATransformer")]
     pub fn cha(&self) -> Result<CallGraph<'s>, ProgramError> {
         Analysis::run(self, true)
@@ -31,6 +34,8 @@ impl<'s> Program<'s> {
 #[derive(Default)]
 struct Meeting {
     is_instantiated: bool,
+    /// Whether its module is known to have been added.
+    is_used: bool,
     /// Whether a stand-in is of this type.
     has_stand_in: bool,
     /// Its subtypes that have instances.
@@ -54,7 +59,8 @@ struct Analysis<'p, 's> {
     hidden: Vec<Option<ClassName>>,
     /// The sites that call `values()` of all enums, and how many of those each has been given.
     enum_sites: Vec<(Host, Spot, usize)>,
-    is_hierarchy_pending: bool,
+    /// For CHA, the modules that have been added.
+    modules: Option<Vec<String>>,
 }
 
 impl<'p, 's> Analysis<'p, 's> {
@@ -68,10 +74,14 @@ impl<'p, 's> Analysis<'p, 's> {
             targets: Vec::new(),
             hidden: Vec::new(),
             enum_sites: Vec::new(),
-            is_hierarchy_pending: is_cha,
+            modules: is_cha.then(Vec::new),
         };
         // Arrays have the methods of `Object`.
         analysis.instantiate(ClassName::OBJECT);
+        if is_cha {
+            analysis.instantiate_all(program.scene.application_class_names());
+            analysis.instantiate_all(program.scene.module_class_names(None));
+        }
         let (mut mentions, mut root_selectors) = (Vec::new(), Vec::new());
         for driver in drivers {
             for (spot, mention) in mentions_of(&driver.body) {
@@ -89,13 +99,11 @@ impl<'p, 's> Analysis<'p, 's> {
     }
 
     fn scan(&mut self, id: MethodId, mentions: &mut Vec<(Spot, Mention)>) {
-        if !self.linker.enter(id).exists {
-            return;
-        }
-        let graph = self.linker.graph.partial();
-        let method = graph.method(id);
-        if !method.has_body() {
-            mentions.extend(graph.body(id).into_iter().flat_map(mentions_of));
+        self.use_module_of(self.linker.graph.partial().method(id).signature.class);
+        self.linker.enter(id);
+        let (graph, method) = (self.linker.graph.partial(), self.linker.graph.partial().method(id));
+        if let Some(body) = graph.replacement(id) {
+            mentions.extend(body.into_iter().flat_map(mentions_of));
         } else if let Err(error) = method.list_mentions(self.linker.scene, mentions) {
             self.linker.graph.add_gap(id, None, Reason::BadBody(Box::new(error)));
         }
@@ -159,14 +167,31 @@ impl<'p, 's> Analysis<'p, 's> {
         &mut self.classes[class.index()]
     }
 
-    fn add_selector(&mut self) {
-        let scene = self.linker.scene;
-        if std::mem::take(&mut self.is_hierarchy_pending) {
-            let names = scene.application_class_names().chain(scene.library_class_names());
-            names.filter(|&it| is_concrete(scene.class(it))).for_each(|it| self.instantiate(it));
+    fn use_module_of(&mut self, class: ClassName) {
+        if self.modules.is_none() || std::mem::replace(&mut self.meeting(class).is_used, true) {
+            return;
         }
+        let scene = self.linker.scene;
+        if let (Some(modules), Some(module)) = (&mut self.modules, scene.module_of(class))
+            && !modules.contains(&module)
+        {
+            let classes = scene.module_class_names(Some(&module));
+            modules.push(module);
+            classes.iter().for_each(|&class| self.meeting(class).is_used = true);
+            self.instantiate_all(classes);
+        }
+    }
+
+    fn instantiate_all(&mut self, classes: impl IntoIterator<Item = ClassName>) {
+        let scene = self.linker.scene;
+        let concrete = classes.into_iter().filter(|&it| is_concrete(scene.class(it)));
+        concrete.for_each(|class| self.instantiate(class));
+    }
+
+    fn add_selector(&mut self) {
         let selector = self.targets.len() as Selector;
-        let (named, _) = self.linker.selectors[selector as usize];
+        let named = self.linker.selectors[selector as usize];
+        self.use_module_of(named.class);
         self.targets.push(Vec::new());
         self.hidden.push(None);
         self.namesakes.entry((named.name, named.ty)).or_default().push(selector);
@@ -223,7 +248,7 @@ impl<'p, 's> Analysis<'p, 's> {
             self.linker.graph.add_edge(None, CallKind::Virtual, root);
         }
         let selectors = self.linker.selectors.iter().zip(&self.hidden);
-        let reasons = selectors.map(|((named, _), hidden)| {
+        let reasons = selectors.map(|(named, hidden)| {
             let is_unknown = self.classes[named.class.index()].has_stand_in;
             hidden.map(Reason::MissingClass).or(is_unknown.then_some(Reason::UnknownReceiver))
         });

@@ -34,15 +34,6 @@ impl Host {
     }
 }
 
-/// Where a reachable method's code is.
-#[derive(Clone, Copy)]
-pub(crate) struct Code {
-    /// Whether the graph has a body for it.
-    pub(crate) exists: bool,
-    /// Whether that is all that it does.
-    pub(crate) is_complete: bool,
-}
-
 /// The number of a method that virtual calls name.
 pub(crate) type Selector = u32;
 
@@ -95,8 +86,8 @@ struct Initialization<'s> {
 pub(crate) struct Linker<'p, 's> {
     pub(crate) scene: &'s Scene,
     pub(crate) graph: GraphBuilder<'s>,
-    /// By selector, the signature that calls name and the method that it resolves to.
-    pub(crate) selectors: Vec<(MethodSignature, Option<&'s Method>)>,
+    /// By selector, the signature that calls name.
+    pub(crate) selectors: Vec<MethodSignature>,
     /// `values()` of the enums that have been mentioned.
     pub(crate) enum_values: Vec<&'s Method>,
     program: &'p Program<'s>,
@@ -144,12 +135,13 @@ impl<'p, 's> Linker<'p, 's> {
         Ok((linker, [calls, Driver { body: jvm.finish(None), host }]))
     }
 
-    /// Settles which code a method has. It is asked once for each.
-    pub(crate) fn enter(&mut self, id: MethodId) -> Code {
+    /// Settles which body a method has, if any, and says whether that is all that it does. It is
+    /// asked once for each.
+    pub(crate) fn enter(&mut self, id: MethodId) -> bool {
         let method = self.graph.partial().method(id);
         let is_excluded = self.program.excludes(method) && !self.graph.partial().is_synthetic(id);
         if method.has_body() && !is_excluded {
-            return Code { exists: true, is_complete: true };
+            return true;
         }
         let (body, is_complete, reason) = match method.modifiers {
             _ if is_excluded => (None, false, Reason::Excluded),
@@ -162,9 +154,8 @@ impl<'p, 's> Linker<'p, 's> {
         if !is_complete {
             self.graph.add_gap(id, None, reason);
         }
-        let exists = body.is_some();
         self.graph.replace_body(id, body);
-        Code { exists, is_complete }
+        is_complete
     }
 
     pub(crate) fn link(&mut self, host: Host, spot: Spot, mention: Mention) -> Link<'s> {
@@ -212,7 +203,7 @@ impl<'p, 's> Linker<'p, 's> {
         selector: Selector,
         receiver: Type,
     ) -> (Option<&'s Method>, Option<ClassName>) {
-        match self.scene.dispatch(receiver, self.selectors[selector as usize].0) {
+        match self.scene.dispatch(receiver, self.selectors[selector as usize]) {
             Resolution::Hidden { phantom, candidate } => (candidate, Some(phantom)),
             other => (other.found(), None),
         }
@@ -318,7 +309,7 @@ impl<'s> Linker<'_, 's> {
                 Target::Method(kind, found)
             }
             _ if kind == CallKind::Virtual => {
-                self.selectors.push((method, resolution.found()));
+                self.selectors.push(method);
                 Target::Virtual(self.selectors.len() as Selector - 1)
             }
             _ => Target::Nothing,

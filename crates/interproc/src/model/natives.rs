@@ -138,6 +138,7 @@ fn moves(script: &mut Script, class: &str, name: &str, result: Type) -> Option<O
                 }
             }
         }
+        ("MethodHandleNatives", "resolve", &[member, ..]) => return Some(Some(member)),
         // The enclosing class, and the name and descriptor of the method.
         ("Class", "getEnclosingMethod0", _) => {
             let parts = [ClassName::CLASS.into(), Type::STRING].map(|ty| script.default(ty));
@@ -179,6 +180,11 @@ fn upcalls(script: &mut Script, class: &str, name: &str) -> Option<Option<Local>
             let class = &scene[script.type_of(walker).as_class()?];
             return Some(script.call_named(class, "doStackWalk", &[walker]));
         }
+        ("Perf", "createLong" | "createByteArray", _)
+        | ("NativeImageBuffer", "getNativeMap", _) => {
+            let address = script.default(Type::LONG);
+            return Some(script.construct("java.nio.DirectByteBuffer", &[address]));
+        }
         // The sites that ask for these calls have models of their own, or are unresolved.
         (_, "invoke0" | "newInstance0", _) if class.contains("Accessor") => {
             let cause = script.read(Global::Supplied, Type::THROWABLE);
@@ -206,6 +212,7 @@ fn only_inspects(class: &str, name: &str) -> bool {
                 | "PhantomReference"
                 | "Executable"
                 | "ClassLoader"
+                | "ConstantPool"
         ),
     }
 }

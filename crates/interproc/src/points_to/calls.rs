@@ -121,7 +121,7 @@ impl<'s> Solver<'_, 's> {
         let target = self.invocation(call).0.link.target;
         let (kind, filter) = match target {
             Target::Virtual(selector) => {
-                let class = self.world.linker.selectors[selector as usize].0.class;
+                let class = self.world.linker.selectors[selector as usize].class;
                 (CallKind::Virtual, self.world.flow.filters.instance_of(class.into()))
             }
             Target::Method(kind, _) => (kind, Filter::NONE),
@@ -271,12 +271,12 @@ impl<'s> Solver<'_, 's> {
             flow.add_edge(supplied, thrown, filter);
         }
         let Some(result) = invocation.result.node(base) else { return };
-        let filter = flow.filters.instance_of(invocation.unknown.map_or(Type::OBJECT, |it| it.0));
+        let filter = flow.filters.instance_of(invocation.result_type);
         if !matches!(invocation.link.target, Target::StandIn(_)) {
             flow.add_edge(supplied, result, filter);
         }
-        if let Some((ty, origin)) = invocation.unknown.filter(|_| needs_object) {
-            let object = heap.shared_object(flow, ty, origin);
+        if let Some(origin) = invocation.unknown.filter(|_| needs_object) {
+            let object = heap.shared_object(flow, invocation.result_type, origin);
             flow.add(result, Block::of(object));
         }
     }

@@ -1,6 +1,6 @@
 //! Type tests as masks over the objects.
 
-use flowthrough_core::ir::{ClassName, Scene, Type};
+use flowthrough_core::ir::{ClassKind, ClassName, Scene, Type};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
@@ -85,6 +85,26 @@ impl<'s> Filters<'s> {
         }
     }
 
+    /// Replaces the content of `into` with the objects of `blocks` that pass.
+    #[inline]
+    pub(super) fn select(&self, filter: Filter, blocks: &[Block], into: &mut Vec<Block>) {
+        into.clear();
+        let has_objects = |block: &Block| block.bits != 0;
+        match &self.tests[filter.0 as usize] {
+            // Most classes have few objects, and those are looked up among the blocks.
+            Test::Instance(_, ObjectSet::Sparse(mask)) if mask.len() < blocks.len() => {
+                let common = mask.iter().filter_map(|it| {
+                    let at = blocks.binary_search_by_key(&it.index, |block| block.index).ok()?;
+                    Some(it.with(it.bits & blocks[at].bits))
+                });
+                into.extend(common.filter(has_objects));
+            }
+            _ => into.extend(
+                blocks.iter().map(|&it| it.with(self.apply(filter, it))).filter(has_objects),
+            ),
+        }
+    }
+
     pub(super) fn add_object(&mut self, object: ObjectId, ty: Type) {
         let (scene, block) = (self.scene, Block::of(object));
         let class = ty.base().as_class();
@@ -115,7 +135,12 @@ impl<'s> Filters<'s> {
 }
 
 fn may_fit(scene: &Scene, ty: Type, supertype: Type) -> bool {
-    scene.is_subtype(ty, supertype) != Some(false)
+    // Without a JDK the interfaces of `String` are unknown, but none is the application's.
+    let is_own = |class| scene.class(class).kind == ClassKind::Application;
+    let is_constant = matches!(ty.as_class(), Some(ClassName::STRING | ClassName::CLASS));
+    scene
+        .is_subtype(ty, supertype)
+        .unwrap_or_else(|| !is_constant || !supertype.as_class().is_some_and(is_own))
 }
 
 /// An array of so many dimensions of `base`.

@@ -65,7 +65,10 @@ pub(super) struct Flow<'s> {
     position: u32,
     wave: BinaryHeap<Reverse<(u32, NodeId)>>,
     next_wave: Vec<NodeId>,
+    /// Buffers: a whole set, what of an offer passes its filter, and what of that is new.
     scratch: Vec<Block>,
+    selected: Vec<Block>,
+    news: Vec<Block>,
 }
 
 impl<'s> Flow<'s> {
@@ -81,6 +84,8 @@ impl<'s> Flow<'s> {
             wave: BinaryHeap::new(),
             next_wave: Vec::new(),
             scratch: Vec::new(),
+            selected: Vec::new(),
+            news: Vec::new(),
         }
     }
 
@@ -129,23 +134,26 @@ impl<'s> Flow<'s> {
         self.offer(&[block], Edge { to, filter: Filter::NONE });
     }
 
-    /// Sends objects along an edge.
+    /// Sends objects along an edge. The blocks are sorted.
     #[inline]
     pub(super) fn offer(&mut self, blocks: &[Block], Edge { to, filter }: Edge) {
+        self.work += blocks.len();
+        let blocks = if filter == Filter::NONE {
+            blocks
+        } else {
+            self.filters.select(filter, blocks, &mut self.selected);
+            &self.selected
+        };
+        if blocks.is_empty() {
+            return;
+        }
         let to = self.leader(to);
         let Node { set, pending, .. } = &mut self.nodes[to as usize];
         let was_idle = pending.is_empty();
-        self.work += blocks.len();
-        for &block in blocks {
-            let bits =
-                if filter == Filter::NONE { block.bits } else { self.filters.apply(filter, block) };
-            let new = if bits == 0 { 0 } else { set.insert(block.with(bits)) };
-            if new != 0 {
-                match pending.last_mut() {
-                    Some(last) if last.index == block.index => last.bits |= new,
-                    _ => pending.push(block.with(new)),
-                }
-            }
+        set.insert_all(blocks, &mut self.news);
+        match (pending.last_mut(), &self.news[..]) {
+            (Some(last), [new]) if last.index == new.index => last.bits |= new.bits,
+            (_, news) => pending.extend_from_slice(news),
         }
         if was_idle && !pending.is_empty() {
             match self.ranks[to as usize] {

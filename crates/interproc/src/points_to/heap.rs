@@ -94,6 +94,8 @@ impl<'s> Heap<'s> {
     }
 
     pub(super) fn allocation(&mut self, ty: Type, origin: Origin) -> AllocationId {
+        // One object is every class, even an unknown one, whose loader and module are then known.
+        let origin = if ty == ClassName::CLASS.into() { Origin::Constant } else { origin };
         *self.allocation_ids.entry(Allocation { ty, origin }).or_insert_with_key(|&allocation| {
             self.allocations.push(allocation);
             self.allocations.len() as AllocationId - 1
@@ -182,7 +184,7 @@ impl<'s> Heap<'s> {
     }
 
     /// The node of a field whose [`content_type`](Self::content_type) is `ty`. An unknown object
-    /// holds unknown ones.
+    /// holds unknown ones, unless the field tells nothing of their type.
     #[inline]
     pub(super) fn field_node(
         &mut self,
@@ -197,7 +199,7 @@ impl<'s> Heap<'s> {
         let node = flow.add_nodes(1);
         self.field_nodes.insert((object, field), node);
         let origin = self.allocations[self.objects[object.index()].allocation as usize].origin;
-        if matches!(origin, Origin::Unknown(_)) {
+        if matches!(origin, Origin::Unknown(_)) && (ty != Type::OBJECT || field == ELEMENT) {
             let content = self.shared_object(flow, ty, Origin::Unknown(None));
             flow.add(node, Block::of(content));
         }

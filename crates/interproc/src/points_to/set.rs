@@ -136,6 +136,41 @@ impl ObjectSet {
         new
     }
 
+    /// Adds sorted blocks that have objects, and leaves in `news` those that are new.
+    #[inline]
+    pub(super) fn insert_all(&mut self, blocks: &[Block], news: &mut Vec<Block>) {
+        news.clear();
+        let Some(&last) = blocks.last() else { return };
+        match self {
+            Self::Dense(words) if (last.index as usize) < words.len() => {
+                for block in blocks {
+                    let word = &mut words[block.index as usize];
+                    if block.bits & !*word != 0 {
+                        news.push(block.with(block.bits & !*word));
+                        *word |= block.bits;
+                    }
+                }
+            }
+            Self::Sparse(own) if own.is_empty() => {
+                news.extend_from_slice(blocks);
+                *self = Self::from_sorted(blocks);
+            }
+            _ => {
+                let inserted = blocks.iter().map(|&block| block.with(self.insert(block)));
+                news.extend(inserted.filter(|block| block.bits != 0));
+            }
+        }
+    }
+
+    fn from_sorted(blocks: &[Block]) -> Self {
+        let Some(length) = dense_length(blocks) else {
+            return Self::Sparse(SmallVec::from_slice(blocks));
+        };
+        let mut words = vec![0; length];
+        blocks.iter().for_each(|it| words[it.index as usize] = it.bits);
+        Self::Dense(words.into())
+    }
+
     pub(super) fn extend(&mut self, blocks: impl IntoIterator<Item = Block>) {
         blocks.into_iter().for_each(|block| _ = self.insert(block));
     }
@@ -146,11 +181,8 @@ impl ObjectSet {
         match self {
             Self::Sparse(blocks) => {
                 blocks.insert(blocks.partition_point(|it| it.index < block.index), block);
-                let length = blocks[blocks.len() - 1].index as usize + 1;
-                if blocks.len() >= MIN_DENSE && length <= blocks.len() * MAX_SPREAD {
-                    let mut words = vec![0; length];
-                    blocks.iter().for_each(|it| words[it.index as usize] = it.bits);
-                    *self = Self::Dense(words.into());
+                if dense_length(blocks).is_some() {
+                    *self = Self::from_sorted(blocks);
                 }
             }
             Self::Dense(words) if length > 2 * MAX_SPREAD * count_used(words) => {
@@ -164,6 +196,12 @@ impl ObjectSet {
             }
         }
     }
+}
+
+/// The number of words in a bitmap of these sorted blocks, if they should be one.
+fn dense_length(blocks: &[Block]) -> Option<usize> {
+    let length = blocks.last()?.index as usize + 1;
+    (blocks.len() >= MIN_DENSE && length <= blocks.len() * MAX_SPREAD).then_some(length)
 }
 
 fn count_used(words: &[u64]) -> usize {

@@ -162,7 +162,7 @@ impl<'p, 's> Solver<'p, 's> {
 
     fn translate(&mut self, id: MethodId) -> Template {
         let (scene, world) = (self.world.scene, &mut self.world);
-        let code = world.linker.enter(id);
+        let is_complete = world.linker.enter(id);
         let graph = world.linker.graph.partial();
         let method = graph.method(id);
         let body = match graph.replacement(id) {
@@ -170,12 +170,12 @@ impl<'p, 's> Solver<'p, 's> {
             None => Some(method.transient_body(scene)),
         };
         let (template, is_complete) = match body {
-            Some(Ok(body)) => (translate(world, Host::Method(id), &body), code.is_complete),
+            Some(Ok(body)) => (translate(world, Host::Method(id), &body), is_complete),
             Some(Err(error)) => {
                 world.linker.graph.add_gap(id, None, Reason::BadBody(Box::new(error)));
                 (Template::empty(), false)
             }
-            None => (Template::empty(), code.is_complete),
+            None => (Template::empty(), is_complete),
         };
         Template { is_incomplete: !is_complete, is_conduit: is_conduit(scene, method), ..template }
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::filters::Filter;
 use super::flow::NodeId;
-use super::heap::AllocationId;
+use super::heap::{AllocationId, Origin};
 use crate::model::{Host, Link};
 
 /// A node that each context of the method has one of, or a node that all share, or nothing.
@@ -73,8 +73,9 @@ pub(super) struct Invocation<'s> {
     pub(super) has_receiver: bool,
     pub(super) result: Variable,
     pub(super) thrown: Variable,
-    /// The type and origin of what unknown code returns here, if it gets an object.
-    pub(super) unknown: Option<(Type, super::heap::Origin)>,
+    pub(super) result_type: Type,
+    /// The origin of what unknown code returns here, if that gets an object.
+    pub(super) unknown: Option<Origin>,
 }
 
 pub(super) struct Template {

@@ -344,11 +344,12 @@ impl<'s> Translator<'_, '_, 's> {
                 .chain(call.arguments.iter().copied());
             invocation.operands.extend(operands.map(|it| self.operand(it)));
             invocation.has_receiver = call.receiver.is_some();
-            // An unknown `Object` would reach most calls of `equals` and `toString` in a library.
+            // An unknown object of a library would spread through its collections to most calls.
             let ty = self.world.scene[call.method.ty].result;
-            let is_wanted = ty != Type::OBJECT || !self.is_library || self.site(unit).is_none();
+            let is_wanted = !self.is_library || self.site(unit).is_none();
+            invocation.result_type = ty;
             invocation.unknown =
-                (ty.is_reference() && is_wanted).then(|| (ty, Origin::Unknown(self.site(unit))));
+                (ty.is_reference() && is_wanted).then(|| Origin::Unknown(self.site(unit)));
         }
         if let Some(local) = self.body.defined_local(unit) {
             invocation.result = self.local(local);
@@ -366,6 +367,7 @@ impl<'s> Translator<'_, '_, 's> {
             has_receiver: false,
             result: Variable::NONE,
             thrown: Variable::NONE,
+            result_type: Type::OBJECT,
             unknown: None,
         }
     }
