@@ -180,23 +180,33 @@ impl Emitter<'_> {
         if let Some(usage) = usage.filter(|usage| usage.is_constant) {
             operand = self.input.body.operands(self.input.unit(usage.definition as usize))[0];
         }
-        let local = match operand {
-            Immediate::Local(local) => local,
+        let (is_stored, instruction) = match operand {
+            Immediate::Local(local) => {
+                let number = self.cells.of(self.input.body, local)?;
+                let kind = self.cells.all[usize::from(number)].kind;
+                (self.can_copy_store(number, origin, is_tested), Instruction::Load(kind, number))
+            }
             Immediate::Constant(constant) => {
-                self.listing.instructions.push(Instruction::Push(constant));
-                return Ok(());
+                (self.has_stored(constant), Instruction::Push(constant))
             }
         };
-        let number = self.cells.of(self.input.body, local)?;
-        let kind = self.cells.all[usize::from(number)].kind;
-        if self.can_copy_store(number, origin, is_tested) {
+        if is_stored {
             let store = self.listing.instructions.len() - 1;
-            self.listing.instructions.insert(store, duplication(kind));
+            self.listing.instructions.insert(store, duplication(self.input.kind(operand)));
             self.output.fence = self.listing.instructions.len();
         } else {
-            self.listing.instructions.push(Instruction::Load(kind, number));
+            self.listing.instructions.push(instruction);
         }
         Ok(())
+    }
+
+    /// Whether a string has just been stored. `synchronized ("lock")` must lock a copy of what it
+    /// stores, or the JIT compilers take it for another object and give up on the method.
+    #[inline]
+    fn has_stored(&self, constant: Constant) -> bool {
+        matches!(constant, Constant::String(_))
+            && matches!(self.listing.instructions[self.output.fence..],
+                [.., Instruction::Push(stored), Instruction::Store(..)] if stored == constant)
     }
 
     /// Whether a cell has just been stored, so that a `dup` can stand in for its load. A debugger

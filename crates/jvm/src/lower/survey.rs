@@ -59,6 +59,7 @@ pub(super) struct Usage {
     /// The index of a unit that assigns it.
     pub(super) definition: u32,
     /// Whether it only carries a constant to its one use, which can as well push that itself.
+    /// A lock does not count: the JIT compilers must see that it is the same object throughout.
     pub(super) is_constant: bool,
 }
 
@@ -91,6 +92,7 @@ impl Survey {
             let unit = input.unit(usage.definition as usize);
             usage.is_constant = (usage.definitions, usage.uses, usage.is_named) == (1, 1, false)
                 && body.operation(unit) == Operation::Copy
+                && body.operation(input.unit(usage.last_use as usize)) != Operation::Monitor
                 && matches!(body.operands(unit), [Immediate::Constant(it)] if !it.needs_linking());
             let has_no_kind =
                 matches!(body.local_type(local), Type::UNKNOWN | Type::VOID | Type::WORD);
