@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use flowthrough_analyses::RuntimeTypes;
 use flowthrough_cfg::UnitGraph;
-use flowthrough_core::flow::{BitSet, FlowSet, ForwardBranchedFlowAnalysis};
+use flowthrough_core::flow::ForwardBranchedFlowAnalysis;
 use flowthrough_core::ir::{
     Body, ClassName, Invoke, InvokeKind, Local, Method, Modifiers, Operation, Scene, Stmt, Symbol,
     Unit, Value,
@@ -24,14 +24,22 @@ pub(super) struct Target<'a> {
     pub(super) class: ClassName,
 }
 
+/// What a local's definitions say of its object.
+#[derive(Clone, Copy, Default)]
+struct Allocation {
+    /// The class of a `new` whose object it gets, directly or through copies.
+    class: Option<ClassName>,
+    definitions: u32,
+    is_copied: bool,
+}
+
 /// Finds the targets of the calls in a body.
 pub(super) struct CallTargets<'a> {
     scene: &'a Scene,
     body: &'a Body,
     pub(super) access: Access<'a>,
-    /// The locals that may get an object straight from `new`. Only for those is it worth solving
-    /// an analysis.
-    allocated: OnceCell<BitSet<Local>>,
+    /// By local. It settles most receivers, and tells for which to solve an analysis.
+    allocated: OnceCell<Vec<Allocation>>,
     /// By unit id, the very class of the receiver.
     exact: OnceCell<Vec<Option<ClassName>>>,
 }
@@ -61,29 +69,40 @@ impl<'a> CallTargets<'a> {
         declared.filter(is_lower).unwrap_or(call.method.class)
     }
 
-    pub(super) fn may_be_allocated_here(&self, receiver: Local) -> bool {
-        let find = || {
-            let mut allocated = BitSet::new();
-            for unit in self.body.units() {
-                if matches!(
-                    self.body.operation(unit),
-                    Operation::Allocate | Operation::Copy | Operation::Cast
-                ) && let Stmt::Assign(local, value) = self.body.stmt(unit)
-                    && (matches!(value, Value::New(_))
-                        || self.body.used_locals(unit).any(|it| allocated.contains(it)))
-                {
-                    allocated.insert(local);
-                }
-            }
-            allocated
-        };
-        self.allocated.get_or_init(find).contains(receiver)
+    /// The class that the receiver has if it comes from a `new` of this body.
+    pub(super) fn likely_class(&self, call: Invoke<'_>) -> Option<ClassName> {
+        self.allocation(call.receiver?).class
     }
 
-    /// The target of a call that is sure to link.
+    fn allocation(&self, local: Local) -> Allocation {
+        let body = self.body;
+        let scan = || {
+            let mut all = vec![Allocation::default(); body.local_count()];
+            for unit in body.units() {
+                let Some(local) = body.defined_local(unit) else { continue };
+                all[local.index()].definitions += 1;
+                let (class, is_copied) = match body.operation(unit) {
+                    Operation::Allocate => match body.stmt(unit) {
+                        Stmt::Assign(_, Value::New(class)) => (Some(class), false),
+                        _ => continue,
+                    },
+                    Operation::Copy | Operation::Cast => {
+                        (body.used_locals(unit).find_map(|it| all[it.index()].class), true)
+                    }
+                    _ => continue,
+                };
+                let known = &mut all[local.index()];
+                *known = Allocation { class: class.or(known.class), is_copied, ..*known };
+            }
+            all
+        };
+        self.allocated.get_or_init(scan)[local.index()]
+    }
+
+    /// The target of a call, provided that it [`links`](Self::links).
     pub(super) fn of(&self, unit: Unit, call: Invoke<'_>) -> Option<Target<'a>> {
         let (scene, class) = (self.scene, call.method.class);
-        let target = match call.kind {
+        Some(match call.kind {
             InvokeKind::Dynamic(_) => return None,
             InvokeKind::Static => {
                 Target { method: scene.resolve_method(call.method).found()?, class }
@@ -97,8 +116,7 @@ impl<'a> CallTargets<'a> {
                 Target { method, class: if is_direct { class } else { caller } }
             }
             InvokeKind::Virtual | InvokeKind::Interface => self.dispatched(unit, call)?,
-        };
-        self.links(call).then_some(target)
+        })
     }
 
     /// Whether the search for the target meets only classes that are sure to be as they are seen.
@@ -165,7 +183,8 @@ impl<'a> CallTargets<'a> {
     }
 
     fn exact_class(&self, unit: Unit, call: Invoke<'_>) -> Option<ClassName> {
-        call.receiver.filter(|&receiver| self.may_be_allocated_here(receiver))?;
+        let allocation = self.allocation(call.receiver?);
+        let likely = allocation.class?;
         let solve = || {
             let graph = UnitGraph::exceptional(self.scene, self.body);
             let mut exact = vec![None; self.body.unit_id_bound()];
@@ -182,7 +201,9 @@ impl<'a> CallTargets<'a> {
         let fits = |&class: &ClassName| {
             self.scene.is_subtype(class.into(), call.method.class.into()) == Some(true)
         };
-        self.exact.get_or_init(solve)[unit.index()].filter(fits)
+        let is_sure = allocation.definitions == 1 && !allocation.is_copied;
+        if is_sure { Some(likely) } else { self.exact.get_or_init(solve)[unit.index()] }
+            .filter(fits)
     }
 
     /// A call that throws a `LinkageError` has to go on doing so.

@@ -62,11 +62,11 @@ fn direct_call<'b>(
     call: Invoke<'b>,
 ) -> Option<Invoke<'b>> {
     let is_dispatched = matches!(call.kind, InvokeKind::Virtual | InvokeKind::Interface);
-    let (receiver, named) = (call.receiver.filter(|_| is_dispatched)?, call.method.class);
+    let named = is_dispatched.then_some(call.method.class)?;
     let may_be_lower = targets.declared_class(call) != named
         || scene.class(named).permitted_subclasses.is_some()
         || !scene.class(named).modifiers.contains(Modifiers::FINAL)
-            && targets.may_be_allocated_here(receiver);
+            && targets.likely_class(call).is_some_and(|class| class != named);
     let target = may_be_lower.then(|| targets.of(unit, call))??;
     // The receiver's class is named, and not the method's, in case a library moves the method.
     let method = MethodSignature { class: target.class, ..call.method };
@@ -79,5 +79,5 @@ fn direct_call<'b>(
         resolved.is_some_and(|it| it.signature == target.method.signature)
             && targets.access.can_use(target.method.signature.class, target.method.modifiers)
     };
-    (is_gain && targets.links(direct) && runs_target()).then_some(direct)
+    (is_gain && targets.links(call) && targets.links(direct) && runs_target()).then_some(direct)
 }

@@ -2,8 +2,8 @@
 
 use flowthrough_cfg::UnitThrowAnalysis;
 use flowthrough_core::ir::{
-    Body, ClassName, Constant, Immediate, Invoke, InvokeKind, Method, Modifiers, Operation, Place,
-    Scene, Stmt, Symbol, Type, Unit, Value,
+    Body, BodySource, ClassName, Constant, Immediate, Invoke, InvokeKind, Method, Modifiers,
+    Operation, Place, Scene, Stmt, Symbol, Type, Unit, Value,
 };
 
 use super::super::call_targets::CallTargets;
@@ -60,10 +60,10 @@ impl<'s: 'b, 'b> Judge<'s, 'b> {
         let fits = !method.modifiers.contains(Modifiers::SYNCHRONIZED)
             && owner.version <= caller.version
             && self.is_as_strict_as(method)
-            && (owner.name == caller.name || self.can_move(callee))
             && callee.units().all(|unit| self.needs_no_frame(callee, unit))
             && self.starts_at_once(method)
-            && is_blind(self.scene, callee, DEPTH);
+            && is_blind(self.scene, callee, DEPTH)
+            && (owner.name == caller.name || self.can_move(callee));
         fits.then_some(callee)
     }
 
@@ -71,19 +71,20 @@ impl<'s: 'b, 'b> Judge<'s, 'b> {
     fn small_callee(&self, unit: Unit, call: Invoke<'_>) -> Option<(&'s Method, &'s Body)> {
         let (scene, targets) = (self.scene, &self.targets);
         let is_companion = |class| targets.access.is_companion(scene.class(class));
-        if !is_companion(call.method.class)
-            && !call.receiver.is_some_and(|it| {
-                self.body.local_type(it).as_class().is_some_and(is_companion)
-                    || targets.may_be_allocated_here(it)
-            })
-        {
-            return None;
-        }
-        let target = targets.of(unit, call)?;
+        let is_ours = is_companion(call.method.class)
+            || call
+                .receiver
+                .and_then(|it| self.body.local_type(it).as_class())
+                .is_some_and(is_companion);
+        let target = is_ours.then(|| targets.of(unit, call))??;
         let signature = target.method.signature;
-        let size =
-            target.method.body_source().and_then(|(source, key)| source.code_size(scene, key));
-        if size > Some(LARGEST_BYTECODE) || !target.method.has_body() || !targets.is_certain(target)
+        let is_small = |(source, key): (&dyn BodySource, u32)| {
+            source.code_size(scene, key) <= Some(LARGEST_BYTECODE)
+        };
+        if !(target.method.body_source().is_none_or(is_small)
+            && target.method.has_body()
+            && targets.is_certain(target)
+            && targets.links(call))
         {
             return None;
         }
