@@ -5,6 +5,12 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -20,13 +26,18 @@ import org.junit.platform.launcher.core.LauncherFactory;
  * and contain the pattern, and writes a line for each test: its id, a tab and its result.
  */
 public final class Suite implements TestExecutionListener {
+    private static final int MINUTES_FOR_EACH = 5;
+
     private final PrintWriter results;
+    private final ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor();
+    private Future<?> alarm;
 
     private Suite(PrintWriter results) {
         this.results = results;
     }
 
     public static void main(String[] args) throws IOException {
+        Logger.getLogger("").setLevel(Level.WARNING);
         List<String> classes = ClassFiles.read(args[0]).keySet().stream()
                 .map(ClassFiles::className)
                 .filter(name -> name.endsWith("Test") && !name.contains("$") && !name.contains("jmh_generated"))
@@ -42,6 +53,19 @@ public final class Suite implements TestExecutionListener {
         }
         // Some tests leave threads running.
         System.exit(0);
+    }
+
+    /** JUnit's own time limits only interrupt, which does not end an endless loop. */
+    @Override
+    public void executionStarted(TestIdentifier test) {
+        if (alarm != null) {
+            alarm.cancel(false);
+        }
+        Runnable halt = () -> {
+            System.err.println(test.getUniqueId() + " does not end");
+            Runtime.getRuntime().halt(1);
+        };
+        alarm = watchdog.schedule(halt, MINUTES_FOR_EACH, TimeUnit.MINUTES);
     }
 
     @Override
