@@ -218,6 +218,9 @@ impl Translator<'_> {
         if found != kind {
             return Err(mismatch("the stack", kind));
         }
+        if matches!(value, Operand::Constant(push) if self.input.constant(push) == Constant::Null) {
+            self.save_released()?;
+        }
         let root = self.webs.web(self.access);
         let web = &mut self.webs.accesses[root];
         // A web's only write comes before all its reads, so it can take over the temporary.
@@ -239,6 +242,21 @@ impl Translator<'_> {
         } else {
             let copy = self.draft.copy(target, value, self.index);
             self.draft.append(self.block, copy);
+        }
+        Ok(())
+    }
+
+    /// Saves what the stack has loaded from a slot that is about to be emptied, as in
+    /// `f(x, x = null)`. The local then dies here, and written code can let go of its object too.
+    fn save_released(&mut self) -> Result<()> {
+        let slot = self.webs.accesses[self.access].slot;
+        self.budget.spend_lightly(self.stack.len(), "values on the stack")?;
+        for position in 0..self.stack.len() {
+            let Operand::Variable(variable) = self.stack[position].operand else { continue };
+            let web = self.draft.variables[variable.index()].web;
+            if self.webs.accesses.get(web as usize).is_some_and(|it| it.slot == slot) {
+                self.save_stacked(variable)?;
+            }
         }
         Ok(())
     }

@@ -77,6 +77,16 @@ fn a_cast_that_the_lifter_adds_is_not_written() {
 }
 
 #[test]
+fn a_slot_that_is_emptied_before_a_call_still_is() {
+    let mut class = Assembler::default();
+    let take = with(184, class.method_reference("Library", "take", "(LA;)V"));
+    class.method("f", "(LA;)V", &[vec![42, 1, 75], take, vec![177]].concat(), &[]);
+    let scene = &class.into_scene();
+    let written = &rewritten(scene, "T", |_| {});
+    assert_eq!(instructions(written, "T", "f")[..3], instructions(scene, "T", "f")[..3]);
+}
+
+#[test]
 fn what_cannot_be_written_is_refused_with_its_place() {
     let untyped = written("static int f(int a) { b = a; return b; }").err().unwrap();
     assert!(untyped.contains("int f(int)") && untyped.contains("b needs a Java type"), "{untyped}");
