@@ -1,5 +1,7 @@
 //! What each site runs, as far as that does not depend on the algorithm.
 
+use std::collections::hash_map::Entry;
+
 use flowthrough_core::ir::{
     Body, ClassName, Constant, Field, InvokeKind, Mention, Method, MethodSignature, Modifiers,
     Resolution, Scene, Spot, Symbol, Type,
@@ -333,8 +335,8 @@ impl<'s> Linker<'_, 's> {
         if own == class {
             return;
         }
-        if !self.initializations.contains_key(&class) {
-            self.initializations.insert(class, Initialization::of(scene, class));
+        if let Entry::Vacant(entry) = self.initializations.entry(class) {
+            entry.insert(Initialization::of(scene, class));
             scene.superclasses(class).take(2).for_each(|class| self.note_enum(class));
         }
         let Initialization { initializers, missing } = &self.initializations[&class];

@@ -227,9 +227,9 @@ fn may_be_subclassed(scene: &Scene, ty: Type) -> bool {
     ty.base().as_class().is_some_and(|it| !scene.class(it).modifiers.contains(Modifiers::FINAL))
 }
 
-/// An array of `null`'s type is of every array type of references, and may hold anything.
+/// Points-to analysis takes this `Object[]` to be of every array type of references.
 fn any_array(script: &mut Script, name: &str) -> Option<Local> {
-    let array = script.allocate(Type::NULL.array()?);
+    let array = script.allocate(Type::OBJECT.array()?);
     let is_nested = name == "multiNewArray";
     for (ty, _) in PRIMITIVES {
         let numbers = script.allocate(ty.array()?);

@@ -231,8 +231,7 @@ impl<'s> Script<'s> {
     }
 
     fn any_element(&mut self, array: Local) -> (Place, Type) {
-        let element = self.type_of(array).element().filter(|&it| it != Type::NULL);
-        let element = element.unwrap_or(Type::OBJECT);
+        let element = self.type_of(array).element().unwrap_or(Type::OBJECT);
         let array = element.array().map_or(array, |ty| self.convert(array, ty));
         (Place::ArrayElement(array, self.default(Type::INT).into()), element)
     }

@@ -1,5 +1,7 @@
 //! Objects and their fields.
 
+use std::rc::Rc;
+
 use flowthrough_core::DenseId;
 use flowthrough_core::ir::{ClassName, FieldSignature, Modifiers, Scene, Type};
 use foldhash::HashMap;
@@ -73,7 +75,7 @@ pub(super) struct Heap<'s> {
     pub(super) fields: HashMap<FieldSignature, u32>,
     pub(super) field_nodes: HashMap<(ObjectId, u32), NodeId>,
     pub(super) static_nodes: HashMap<u32, NodeId>,
-    class_fields: HashMap<ClassName, std::sync::Arc<[u32]>>,
+    class_fields: HashMap<ClassName, Rc<[u32]>>,
 }
 
 impl<'s> Heap<'s> {
@@ -168,7 +170,7 @@ impl<'s> Heap<'s> {
     }
 
     /// The fields in which an object can hold references.
-    pub(super) fn fields_of(&mut self, object: ObjectId) -> std::sync::Arc<[u32]> {
+    pub(super) fn fields_of(&mut self, object: ObjectId) -> Rc<[u32]> {
         let scene = self.scene;
         let Some(class) = self.objects[object.index()].ty.as_class() else {
             return [ELEMENT].into();

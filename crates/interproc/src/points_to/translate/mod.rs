@@ -2,6 +2,8 @@
 //!
 //! A local whose one assignment is a copy, or a load that another has made, shares that variable.
 
+mod exceptions;
+
 use flowthrough_core::ir::{
     Binding, Body, ClassKind, ClassName, Constant, Immediate, Local, Mention, Operation, Place,
     Spot, Stmt, Type, Unit, Value,
@@ -15,9 +17,6 @@ use super::template::{Constraint, Invocation, Template, Variable};
 use super::world::World;
 use crate::call_graph::{CallKind, CallSite};
 use crate::model::{Global, Host, Link, Target};
-
-/// How many earlier traps are taken into account for what a later one can catch.
-const MAX_SHADOWING: usize = 8;
 
 pub(super) fn translate(world: &mut World, host: Host, body: &Body) -> Template {
     let method = if let Host::Method(it) = host {
@@ -295,6 +294,10 @@ impl<'s> Translator<'_, '_, 's> {
             }
             Value::New(class) => self.new_object(unit, class, link),
             Value::NewArray(element, _) => {
+                // An array of `null`'s type passes every cast to an array of references.
+                let is_any = element == Type::OBJECT
+                    && self.world.scene[self.body.signature().class] == *"java.lang.reflect.Array";
+                let element = if is_any { Type::NULL } else { element };
                 element.array().map_or(Variable::NONE, |ty| self.allocate(unit, ty, 1))
             }
             Value::NewMultiArray(ty, lengths) => self.allocate(unit, ty, lengths.len()),
@@ -375,72 +378,5 @@ impl<'s> Translator<'_, '_, 's> {
     fn add_invocation(&mut self, invocation: Invocation<'s>) {
         self.constraints.push(Constraint::Invoke(self.world.invocations.len() as u32));
         self.world.invocations.push(invocation);
-    }
-}
-
-/// Exceptions.
-impl Translator<'_, '_, '_> {
-    /// The variable for what leaves the method.
-    fn escaping(&mut self) -> Variable {
-        if self.template.thrown == Variable::NONE {
-            self.template.thrown = self.fresh();
-        }
-        self.template.thrown
-    }
-
-    /// The variable that a handler binds.
-    fn caught(&mut self, handler: Unit) -> Variable {
-        let body = self.body;
-        let first =
-            std::iter::successors(Some(handler), |&it| body.next(it)).find(|&it| !body.is_phi(it));
-        match first.map(|unit| body.stmt(unit)) {
-            Some(Stmt::Identity(local, Binding::CaughtException)) => self.local(local),
-            _ => Variable::NONE,
-        }
-    }
-
-    /// The variable for what a unit throws. Units must be asked for in order.
-    fn thrown(&mut self, unit: Unit) -> Variable {
-        let (body, index) = (self.body, self.body.index_of(unit));
-        if let Some((variable, _)) = self.cover.filter(|&(_, end)| index < end) {
-            return variable;
-        }
-        let (mut traps, mut end) = (SmallVec::new(), usize::MAX);
-        for (number, range) in (0..).zip(body.traps().iter().map(|trap| body.covered_range(trap))) {
-            traps.extend(range.contains(&index).then_some(number));
-            end =
-                [range.start, range.end].into_iter().filter(|&it| it > index).fold(end, usize::min);
-        }
-        let variable = match self.covers.get(&traps) {
-            Some(&variable) => variable,
-            None if traps.is_empty() => self.escaping(),
-            None => self.dispatch_exceptions(&traps),
-        };
-        if !traps.is_empty() {
-            self.covers.insert(traps, variable);
-        }
-        self.cover.insert((variable, end)).0
-    }
-
-    /// A variable whose objects go to the first of these traps that catches them.
-    fn dispatch_exceptions(&mut self, traps: &[u32]) -> Variable {
-        let (from, mut earlier) = (self.fresh(), SmallVec::<[Filter; MAX_SHADOWING]>::new());
-        for trap in traps.iter().map(|&number| self.body.traps()[number as usize]) {
-            let (to, catches_all) =
-                (self.caught(trap.handler), trap.exception == ClassName::THROWABLE);
-            let filters = &mut self.world.flow.filters;
-            let caught =
-                if catches_all { Filter::NONE } else { filters.instance_of(trap.exception.into()) };
-            let filter = filters.difference(caught, &earlier);
-            self.copy(from, to, filter);
-            if catches_all {
-                return from;
-            }
-            earlier.extend((earlier.len() < MAX_SHADOWING).then_some(caught));
-        }
-        let (to, filter) =
-            (self.escaping(), self.world.flow.filters.difference(Filter::NONE, &earlier));
-        self.copy(from, to, filter);
-        from
     }
 }
