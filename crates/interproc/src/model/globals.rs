@@ -26,7 +26,7 @@ pub(crate) enum Global {
     Escaped,
     /// What unknown code may return.
     Supplied,
-    /// An instance field that stands for all fields of an object, or all elements of an array.
+    /// A made-up field of `Object` that stands for all of an object's fields or elements.
     AnyField,
 }
 
@@ -57,7 +57,9 @@ pub(super) const PRIMITIVES: [(Type, &str); 8] = [
 impl Global {
     pub(crate) fn field(self, scene: &Scene) -> FieldSignature {
         let name = scene.symbol(NAMES[self as usize]);
-        FieldSignature { class: jvm_class(scene), name, ty: Type::OBJECT }
+        let class =
+            if matches!(self, Self::AnyField) { ClassName::OBJECT } else { jvm_class(scene) };
+        FieldSignature { class, name, ty: Type::OBJECT }
     }
 }
 
@@ -83,11 +85,9 @@ pub(super) fn jvm_class(scene: &Scene) -> ClassName {
     let make = || {
         let mut class = Class::new(name);
         class.kind = ClassKind::Library;
-        let references = NAMES.map(|it| (it, Type::OBJECT));
-        for (field, ty) in references.into_iter().chain(PRIMITIVES.map(|it| ("unknown", it.0))) {
-            let is_static = field != NAMES[Global::AnyField as usize];
-            let modifiers = if is_static { Modifiers::STATIC } else { Modifiers::NONE };
-            class.fields.push(Field::new(scene.field_signature(JVM, field, ty), modifiers));
+        let references = NAMES[..Global::AnyField as usize].iter().map(|&it| (it, Type::OBJECT));
+        for (field, ty) in references.chain(PRIMITIVES.map(|it| ("unknown", it.0))) {
+            class.fields.push(Field::new(scene.field_signature(JVM, field, ty), Modifiers::STATIC));
         }
         class
     };

@@ -196,9 +196,7 @@ impl<'s> Script<'s> {
 
     fn place(&mut self, object: Option<Local>, field: FieldSignature) -> Place {
         let Some(object) = object else { return Place::StaticField(field) };
-        let is_any = field.class == globals::jvm_class(self.scene);
-        let object = if is_any { object } else { self.convert(object, field.class.into()) };
-        Place::InstanceField(object, field)
+        Place::InstanceField(self.convert(object, field.class.into()), field)
     }
 
     /// The objects of this type that a global holds.
@@ -318,7 +316,14 @@ impl<'s> Script<'s> {
                 Some(object)
             }
             (kind, Member::Method(method)) => {
+                let is_private = |it: &Method| it.modifiers.contains(Modifiers::PRIVATE);
                 let kind = match kind {
+                    // A model calls a private method of its host as a nestmate does.
+                    HandleKind::InvokeSpecial
+                        if self.scene.resolve_method(method).found().is_some_and(is_private) =>
+                    {
+                        self.dispatch_kind(method.class)
+                    }
                     HandleKind::InvokeStatic => InvokeKind::Static,
                     HandleKind::InvokeSpecial => InvokeKind::Special,
                     HandleKind::InvokeInterface => InvokeKind::Interface,

@@ -1,5 +1,6 @@
 //! Entry points, callbacks and exclusions.
 
+use flowthrough_core::ir::{Body, BodyError, BodySource, Class, Method, Scene};
 use flowthrough_interproc::{Context, Program, ProgramError};
 
 use crate::{gaps, graphs, id, names, scene, signature, types};
@@ -88,4 +89,32 @@ fn a_wrong_entry_point_is_an_error() {
     let message = error(Program::from_methods(&scene, [fly])).to_string();
     assert_eq!(message, "the entry point <Car: void fly()> does not exist");
     assert_eq!(Program::main_classes(&scene), []);
+}
+
+#[test]
+fn a_body_that_cannot_be_built_is_listed() {
+    struct Broken;
+    impl BodySource for Broken {
+        fn build_body(&self, scene: &Scene, method: &Method, _: u32) -> Result<Body, BodyError> {
+            Err(BodyError::new(scene, method.signature, None, "it is broken"))
+        }
+    }
+    let mut scene = scene(LIBRARY);
+    let engine = scene.class_name("Engine");
+    scene.class_mut(engine).methods[0].set_body_source(std::sync::Arc::new(Broken), 0);
+    for graph in graphs(&Program::library(&scene)) {
+        assert_eq!(gaps(&graph), ["Car.drive: unknown-receiver", "Engine.turn: bad-body"]);
+    }
+}
+
+#[test]
+fn an_edit_of_the_scene_forgets_synthetic_classes() {
+    let mut scene = scene(LIBRARY);
+    let (name, engine) = (scene.class_name("Derived"), scene.class_name("Engine"));
+    let mut class = Class::new(name);
+    class.methods.clone_from(&scene.class(engine).methods);
+    scene.synthetic_class(name, || class);
+    assert_eq!(scene.synthetic_class(name, || Class::new(name)).methods.len(), 1);
+    scene.class_mut(engine);
+    assert_eq!(scene.synthetic_class(name, || Class::new(name)).methods.len(), 0);
 }

@@ -68,7 +68,12 @@ fn all_that_runs_is_reached_and_the_graphs_nest() {
         let same = rta.id_of(graph.method(method).signature).unwrap();
         assert!(edges(&graph, method).is_subset(&edges(&rta, same)));
     }
-    assert_within(&rta, &program.cha().unwrap());
+    let cha = program.cha().unwrap();
+    assert_within(&rta, &cha);
+    let modules = cha.methods().filter_map(|it| scene.module_of(cha.method(it).signature.class));
+    let modules = BTreeSet::from_iter(modules);
+    assert!(modules.contains("java.base") && !modules.contains("java.desktop"), "{modules:?}");
+    println!("CHA reaches {} methods in {modules:?}", cha.method_count());
 }
 
 #[test]
