@@ -7,6 +7,7 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::commands::analyze::Analyze;
+use crate::commands::callgraph::Callgraph;
 use crate::commands::cfg::Cfg;
 use crate::commands::compile::Compile;
 use crate::commands::explain::Explain;
@@ -27,6 +28,7 @@ Examples:
   flowthrough cfg notes.3ac --blocks
   flowthrough analyze live-variables app.jar --method Parser.next
   flowthrough analyze reaching-definitions notes.3ac --trace
+  flowthrough callgraph app.jar --path-to Runtime.exec
   flowthrough explain live-variables notes.3ac --unit 2 --fact x
 
 The exit status is 0 on success, 1 if any input or method failed, and 2 for bad usage."
@@ -44,6 +46,8 @@ pub(crate) enum Action {
     Analyze(Analyze),
     Explain(Explain),
     Lint(Lint),
+    #[command(alias = "call-graph")]
+    Callgraph(Callgraph),
     Compile(Compile),
     Run(Run),
     Rewrite(Rewrite),

@@ -119,6 +119,13 @@ impl From<&str> for MethodPattern {
     }
 }
 
+/// As it was given.
+impl Display for MethodPattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.written)
+    }
+}
+
 impl MethodPattern {
     fn matches(&self, scene: &Scene, method: MethodSignature) -> bool {
         if !self.name.matches(&scene[method.name]) || !self.class.matches(&scene[method.class]) {

@@ -30,7 +30,9 @@ mod points_to;
 mod program;
 mod side_effects;
 
-pub use call_graph::{CallEdge, CallGraph, CallKind, CallSite, MethodId, Reason, Unresolved};
+pub use call_graph::{
+    CallEdge, CallGraph, CallKind, CallListing, CallSite, ListedCall, MethodId, Reason, Unresolved,
+};
 pub use linear_constants::{LinearConstants, LinearFunction};
 pub use points_to::{
     Allocation, Context, ObjectId, Origin, PointsTo, PointsToOptions, PointsToSet,

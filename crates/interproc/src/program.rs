@@ -26,7 +26,7 @@ type Exclusion<'s> = dyn Fn(&Method) -> bool + Send + Sync + 's;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Entries {
-    Main(ClassName),
+    Mains(Vec<ClassName>),
     Methods(Vec<MethodSignature>),
     Library,
 }
@@ -61,9 +61,22 @@ pub enum ProgramError {
 }
 
 impl<'s> Program<'s> {
+    /// All [main classes](Self::main_classes), or if there are none, the [library](Self::library).
+    pub fn new(scene: &'s Scene) -> Self {
+        match Self::main_classes(scene) {
+            classes if classes.is_empty() => Self::library(scene),
+            classes => Self::from_mains(scene, classes),
+        }
+    }
+
     /// The program that `java CLASS` runs.
     pub fn from_main(scene: &'s Scene, class: &str) -> Self {
-        Self::new(scene, Entries::Main(scene.class_name(class)))
+        Self::from_mains(scene, [scene.class_name(class)])
+    }
+
+    /// What `java CLASS` runs for any of these classes.
+    pub fn from_mains(scene: &'s Scene, classes: impl IntoIterator<Item = ClassName>) -> Self {
+        Self::with_entries(scene, Entries::Mains(classes.into_iter().collect()))
     }
 
     /// A program whose client calls these methods. Receivers and arguments are stand-ins: objects
@@ -72,16 +85,16 @@ impl<'s> Program<'s> {
         scene: &'s Scene,
         methods: impl IntoIterator<Item = MethodSignature>,
     ) -> Self {
-        Self::new(scene, Entries::Methods(methods.into_iter().collect()))
+        Self::with_entries(scene, Entries::Methods(methods.into_iter().collect()))
     }
 
     /// A library, whose client uses the public and protected members of the public application
     /// classes, with stand-ins as for [`from_methods`](Self::from_methods).
     pub fn library(scene: &'s Scene) -> Self {
-        Self::new(scene, Entries::Library)
+        Self::with_entries(scene, Entries::Library)
     }
 
-    fn new(scene: &'s Scene, entries: Entries) -> Self {
+    fn with_entries(scene: &'s Scene, entries: Entries) -> Self {
         Self { scene, entries, callbacks: Vec::new(), has_start_up: true, exclusions: Vec::new() }
     }
 
@@ -136,13 +149,7 @@ impl<'s> Program<'s> {
     pub(crate) fn entry_methods(&self) -> Result<Vec<&'s Method>, ProgramError> {
         let scene = self.scene;
         match &self.entries {
-            &Entries::Main(class) => {
-                if scene.try_class(class).map_err(Clone::clone)?.is_phantom() {
-                    return Err(ProgramError::NoSuchClass(scene[class].to_owned()));
-                }
-                let main = main_method(scene, class);
-                Ok(vec![main.ok_or_else(|| ProgramError::NoMain(scene[class].to_owned()))?])
-            }
+            Entries::Mains(classes) => classes.iter().map(|&it| self.main_of(it)).collect(),
             Entries::Methods(methods) => self.resolve(methods),
             Entries::Library => {
                 let methods = exported_classes(scene).flat_map(|class| &class.methods);
@@ -150,6 +157,14 @@ impl<'s> Program<'s> {
                 Ok(methods.filter(|it| is_exported(it.modifiers)).filter(is_concrete).collect())
             }
         }
+    }
+
+    fn main_of(&self, class: ClassName) -> Result<&'s Method, ProgramError> {
+        let scene = self.scene;
+        if scene.try_class(class).map_err(Clone::clone)?.is_phantom() {
+            return Err(ProgramError::NoSuchClass(scene[class].to_owned()));
+        }
+        main_method(scene, class).ok_or_else(|| ProgramError::NoMain(scene[class].to_owned()))
     }
 
     pub(crate) fn resolve(

@@ -29,6 +29,7 @@
 //! # Ok::<(), flowthrough_core::flow::SolveError>(())
 //! ```
 
+pub mod calls;
 mod changes;
 mod diagram;
 mod dot;

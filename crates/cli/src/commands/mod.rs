@@ -1,8 +1,10 @@
 //! The commands, each of which says what to print for one method.
 
 pub(crate) mod analyze;
+pub(crate) mod callgraph;
 pub(crate) mod cfg;
 pub(crate) mod compile;
+mod entry;
 pub(crate) mod explain;
 mod findings;
 mod graphs;

@@ -1,5 +1,6 @@
 //! The binary from end to end, with no JDK.
 
+mod call_graphs;
 mod compiled;
 mod compiling;
 mod failures;

@@ -86,11 +86,10 @@ impl CallKind {
     pub fn passes_arguments(self) -> bool {
         !matches!(self, Self::Initializer | Self::Finalizer)
     }
-}
 
-impl fmt::Display for CallKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
             Self::Static => "static",
             Self::Special => "special",
             Self::Virtual => "virtual",
@@ -98,7 +97,13 @@ impl fmt::Display for CallKind {
             Self::Reflective => "reflective",
             Self::Initializer => "initializer",
             Self::Finalizer => "finalizer",
-        })
+        }
+    }
+}
+
+impl fmt::Display for CallKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
     }
 }
 

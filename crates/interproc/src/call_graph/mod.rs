@@ -5,6 +5,7 @@
 
 mod builder;
 mod edge;
+mod listing;
 mod search;
 
 use std::fmt;
@@ -16,6 +17,7 @@ use foldhash::HashMap;
 
 pub(crate) use self::builder::{Caller, GraphBuilder};
 pub use self::edge::{CallEdge, CallKind, CallSite, MethodId, Reason, Unresolved};
+pub use self::listing::{CallListing, ListedCall};
 use self::search::Inverse;
 
 /// What the names of the classes that stand for the JVM's work have in them.

@@ -20,8 +20,10 @@ pub(super) fn write<'s>(
     callbacks: &[&'s Method],
 ) {
     let mut client = Client { script, pending: Vec::new(), types: HashSet::default() };
-    match program.entries {
-        Entries::Main(class) => client.launch(class, entries[0]),
+    match &program.entries {
+        Entries::Mains(classes) => {
+            classes.iter().zip(entries).for_each(|(&class, main)| client.launch(class, main));
+        }
         Entries::Methods(_) => client.call_with_stand_ins(entries),
         Entries::Library => {
             exported_classes(program.scene).for_each(|class| client.use_fields(class));
@@ -29,7 +31,7 @@ pub(super) fn write<'s>(
         }
     }
     callbacks.iter().for_each(|callback| client.call(callback, true));
-    if !callbacks.is_empty() || !matches!(program.entries, Entries::Main(_)) {
+    if !callbacks.is_empty() || !matches!(program.entries, Entries::Mains(_)) {
         client.circulate();
     }
 }

@@ -125,8 +125,8 @@ impl<'p, 's> Linker<'p, 's> {
             linker.graph.add_edge(None, CallKind::Static, id);
             linker.initialize(Host::Driver, Spot::Offset(0), method.signature.class);
         }
-        if let Entries::Main(class) = program.entries {
-            linker.initialize(Host::Driver, Spot::Offset(0), class);
+        if let Entries::Mains(classes) = &program.entries {
+            classes.iter().for_each(|&it| linker.initialize(Host::Driver, Spot::Offset(0), it));
         }
         let signature = scene.method_signature(globals::JVM, "run", &[], Type::VOID);
         let [mut calls, mut jvm] = [(); 2].map(|()| Script::new(scene, signature, true));

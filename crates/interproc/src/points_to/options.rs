@@ -32,6 +32,22 @@ impl Context {
     }
 }
 
+/// Reads `insensitive`, `1-call-site`, `2-objects`, `2-types` and the like.
+impl std::str::FromStr for Context {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (depth, kind) = text.split_once('-').unwrap_or_default();
+        match (depth.parse::<u8>().map(usize::from), kind.strip_suffix('s').unwrap_or(kind)) {
+            _ if text == "insensitive" => Ok(Self::Insensitive),
+            (Ok(depth), "call-site") => Ok(Self::CallSites(depth)),
+            (Ok(depth), "object") => Ok(Self::Objects(depth)),
+            (Ok(depth), "type") => Ok(Self::Types(depth)),
+            _ => Err("expected insensitive, K-call-sites, K-objects or K-types, as in 2-objects"),
+        }
+    }
+}
+
 /// The options of [`Program::points_to_with`](crate::Program::points_to_with).
 #[derive(Clone, Copy, Debug)]
 #[must_use]
