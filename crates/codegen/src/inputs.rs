@@ -6,6 +6,8 @@ use foldhash::HashMap;
 
 use crate::error::{Fault, Result};
 
+const MOST_NAMED: usize = 20;
+
 pub(crate) struct Inputs<'a> {
     given: &'a [(String, i64)],
     /// The last value for each name, and whether a function has taken it.
@@ -21,14 +23,11 @@ impl<'a> Inputs<'a> {
     pub(crate) fn bind(&mut self, body: &mut Body) -> Result {
         let parameters = body.units().take_while(|&it| body.operation(it) == Operation::Identity);
         let last_parameter = parameters.last();
+        let mut missing = Vec::new();
         for (local, read) in first_reads(body) {
-            let name = body.local_name(local);
-            let Some((value, is_taken)) = self.values.get_mut(name) else {
-                let cause = format!(
-                    "`{name}` may be read before it is assigned: assign it, or give it a value \
-                     with `--input {name}=NUMBER`"
-                );
-                return Err(Fault::at(body, read, cause));
+            let Some((value, is_taken)) = self.values.get_mut(body.local_name(local)) else {
+                missing.push((local, read));
+                continue;
             };
             *is_taken = true;
             let assignment = Stmt::Assign(local, Constant::Long(*value).into());
@@ -39,7 +38,9 @@ impl<'a> Inputs<'a> {
             inserted.map_err(Fault::new)?;
             body.set_input(local, false);
         }
-        Ok(())
+        let Some(&(_, read)) = missing.first() else { return Ok(()) };
+        let names = missing.iter().take(MOST_NAMED).map(|&(local, _)| body.local_name(local));
+        Err(Fault::at(body, read, without_values(&names.collect::<Vec<_>>())))
     }
 
     /// A value that nothing takes is a mistyped name, or would be overwritten unread.
@@ -49,6 +50,15 @@ impl<'a> Inputs<'a> {
             None => Ok(()),
         }
     }
+}
+
+fn without_values(names: &[&str]) -> String {
+    let advice = match names {
+        [_] => "it is assigned: assign it, or give it a value",
+        _ => "they are assigned: assign them, or give them values",
+    };
+    let (listed, option) = (names.join("`, `"), names.join("=NUMBER,"));
+    format!("`{listed}` may be read before {advice} with `--input {option}=NUMBER`")
 }
 
 /// The inputs that reachable code reads, each with the first statement that does.

@@ -31,3 +31,4 @@ mod symbols;
 
 pub use compiler::Compiler;
 pub use error::CompileError;
+pub use symbols::Entry;

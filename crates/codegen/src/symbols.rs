@@ -1,6 +1,6 @@
 //! The labels of functions.
 
-use flowthrough_core::ir::{Class, Scene, Symbol};
+use flowthrough_core::ir::{Class, Method, Scene, Symbol};
 use flowthrough_x86lite::{Builder, Label};
 use foldhash::HashMap;
 
@@ -45,18 +45,14 @@ pub(crate) struct Symbols {
 
 impl Symbols {
     pub(crate) fn new(scene: &Scene, class: &Class, code: &mut Builder) -> Self {
-        let names = class.methods.iter().filter(|it| it.has_body()).map(|it| it.signature.name);
-        let find = |text| names.clone().find(|&name| &scene[name] == text);
-        let entry = find("main").filter(|_| find(ENTRY).is_none());
-        let label = |(number, name): (usize, Symbol)| {
-            let text = &scene[name];
-            let is_global = is_c_name(text) && !text.starts_with('_') && !RESERVED.contains(&text);
-            // No function of the source has a dot in its name.
-            let plain: String = text.chars().filter(char::is_ascii_alphanumeric).collect();
-            let private = format!("fn.{plain}.{number}");
-            (name, (code.label(if is_global { text } else { &private }), is_global))
+        let label = |(number, method): (usize, &Method)| {
+            let name = method.signature.name;
+            let private = private_label(&scene[name], number);
+            (name, (code.label(private.as_deref().unwrap_or(&scene[name])), private.is_none()))
         };
-        Self { functions: names.enumerate().map(label).collect(), entry }
+        let entry = find(scene, class, ENTRY).map(|(_, method)| method.signature.name);
+        let entry = entry.filter(|&name| &scene[name] != ENTRY);
+        Self { functions: functions(class).enumerate().map(label).collect(), entry }
     }
 
     pub(crate) fn start_function(&self, name: Symbol, code: &mut Builder) {
@@ -73,6 +69,43 @@ impl Symbols {
     pub(crate) fn defined(&self, name: Symbol) -> Option<Label> {
         self.functions.get(&name).map(|&(label, _)| label)
     }
+}
+
+/// How to call a function of the source in the compiled program.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its label, which differs from its name if it is not global.
+    pub label: String,
+    /// How many arguments it takes.
+    pub parameter_count: usize,
+}
+
+impl Entry {
+    /// That of the function with this name. `main` is found as `program` too, if there is no other.
+    pub fn find(scene: &Scene, class: &Class, name: &str) -> Option<Self> {
+        let (number, method) = find(scene, class, name)?;
+        let name = &scene[method.signature.name];
+        let label = private_label(name, number).unwrap_or_else(|| name.to_owned());
+        Some(Self { label, parameter_count: scene[method.signature.ty].parameters.len() })
+    }
+}
+
+fn functions(class: &Class) -> impl Iterator<Item = &Method> {
+    class.methods.iter().filter(|method| method.has_body())
+}
+
+/// The function that serves under a name, with its number.
+fn find<'c>(scene: &Scene, class: &'c Class, name: &str) -> Option<(usize, &'c Method)> {
+    let named = |name| functions(class).enumerate().find(|it| &scene[it.1.signature.name] == name);
+    named(name).or_else(|| named("main").filter(|_| name == ENTRY))
+}
+
+/// `None` for a function that is global under its own name. No function of the source has a dot.
+fn private_label(name: &str, number: usize) -> Option<String> {
+    let is_global = is_c_name(name) && !name.starts_with('_') && !RESERVED.contains(&name);
+    let plain = || name.chars().filter(char::is_ascii_alphanumeric).collect::<String>();
+    (!is_global).then(|| format!("fn.{}.{number}", plain()))
 }
 
 pub(crate) fn is_c_name(name: &str) -> bool {

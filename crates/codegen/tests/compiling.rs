@@ -12,7 +12,7 @@ use self::programs::{compile, compilers, generate, simulate};
 fn check(source: &str, expected: &str) {
     for compiler in compilers() {
         let (result, error) = simulate(&compile(&compiler, source).unwrap(), "program", &[]);
-        assert_eq!(if result == "stop" { error.trim() } else { &result }, expected);
+        assert_eq!(if result == "stop" { error.trim() } else { &result }, expected, "{source}");
     }
 }
 
@@ -43,6 +43,7 @@ fn the_forms_of_the_language() {
         "16",
     );
     check("goto E; x = y; E: return 5", "5");
+    check("x = 1; goto E; x = 5; E: return x", "1");
 }
 
 #[test]
@@ -113,6 +114,7 @@ fn inputs_need_values() {
     let cause = "`n` may be read before it is assigned: assign it, or give it a value with `--input n=NUMBER`";
     assert_eq!(refusal(Compiler::new(), source), format!("test:2: {cause}"));
     let given = Compiler::new().input("n", 4);
+    assert!(refusal(given.clone(), "return a + n + b").ends_with("`--input a=NUMBER,b=NUMBER`"));
     assert_eq!(simulate(&compile(&given, source).unwrap(), "program", &[]).0, "10");
     let in_a_loop = "fn f(x) { L: n = n - x; if n > 0 goto L; return n }";
     assert_eq!(simulate(&compile(&given, in_a_loop).unwrap(), "f", &[3]).0, "-2");
@@ -172,6 +174,46 @@ fn the_optimiser_changes_no_result() {
         assert_eq!(plain, optimized, "{source}");
         let end = plain.0.rsplit(' ').next().unwrap();
         assert!(end == "stop" || end.parse::<i64>().is_ok(), "{end}\n{source}");
+    }
+}
+
+/// The generator writes structured programs, which have no jump over dead code or into a loop.
+#[test]
+fn jumps_may_go_anywhere() {
+    let statements = ["x = x + 1", "x = y * 3", "y = x", "return x", "return y", "a[x & 1] = y"];
+    let mut state = 7u64;
+    let mut below = |bound: usize| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 33) as usize % bound
+    };
+    for _ in 0..300 {
+        let steps: Vec<_> = (0..8).map(|_| (below(9), below(9))).collect();
+        let mut source = "a = new[2]; x = 1; y = 2\n".to_owned();
+        for (index, &(kind, target)) in steps.iter().enumerate() {
+            let jump = format!("{}goto L{target}", if kind == 8 { "if x < y " } else { "" });
+            source += &format!("L{index}: {}\n", statements.get(kind).unwrap_or(&&*jump));
+        }
+        source += "L8: return a[1]";
+        let (mut x, mut y, mut a, mut next) = (1i64, 2i64, [0; 2], 0);
+        let result = (0..200).find_map(|_| {
+            let Some(&(kind, target)) = steps.get(next) else { return Some(a[1]) };
+            next += 1;
+            match kind {
+                0 => x = x.wrapping_add(1),
+                1 => x = y.wrapping_mul(3),
+                2 => y = x,
+                3 => return Some(x),
+                4 => return Some(y),
+                5 => a[x as usize & 1] = y,
+                8 if x >= y => {}
+                _ => next = target,
+            }
+            None
+        });
+        match result {
+            Some(result) => check(&source, &result.to_string()),
+            None => compilers().iter().for_each(|it| _ = compile(it, &source).unwrap()),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use flowthrough::codegen::Compiler;
+use flowthrough::codegen::{Compiler, Entry};
 use flowthrough::transform::Pipeline;
 use flowthrough::x86lite::Program;
 
@@ -65,7 +65,12 @@ impl Options {
         !self.inputs.is_empty() || self.passes.is_some()
     }
 
-    pub(crate) fn compile(&self, path: &Path) -> Result<Program, Box<dyn Error>> {
+    /// The program, and its function with the name `entry`, if there is one.
+    pub(crate) fn compile(
+        &self,
+        path: &Path,
+        entry: Option<&str>,
+    ) -> Result<(Program, Option<Entry>), Box<dyn Error>> {
         let file = path.display();
         if !is_three_address_code(path) || path.is_dir() {
             return Err(format!("{file}: only a .3ac file can be compiled").into());
@@ -75,7 +80,7 @@ impl Options {
         let compiler = self.passes.iter().cloned().fold(Compiler::new(), Compiler::passes);
         let compiler =
             self.inputs.iter().fold(compiler, |it, (name, value)| it.input(name, *value));
-        Ok(compiler.compile(&scene, class)?)
+        Ok((compiler.compile(&scene, class)?, entry.and_then(|it| Entry::find(&scene, class, it))))
     }
 }
 
@@ -86,8 +91,11 @@ impl Compile {
         if self.out.as_ref().and_then(real).is_some_and(|out| Some(out) == real(&self.input)) {
             refuse("compile", "--out names the input, which is not replaced");
         }
-        let program = self.options.compile(&self.input).map_err(|error| diagnose("error", error));
-        let Ok(assembly) = program.map(|program| program.to_string()) else { return Ok(false) };
+        let program =
+            self.options.compile(&self.input, None).map_err(|error| diagnose("error", error));
+        let Ok(assembly) = program.map(|(program, _)| program.to_string()) else {
+            return Ok(false);
+        };
         match &self.out {
             Some(path) => replace_file(path, assembly.as_bytes()),
             None => io::stdout().write_all(assembly.as_bytes()),

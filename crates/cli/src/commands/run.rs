@@ -22,8 +22,8 @@ Examples:
   flowthrough run factorial.s
   flowthrough run power.s --entry power 2 10
 
-It prints what the entry function returns. `main` is run as C runs it: it gets its arguments as
-strings, and what it returns is the exit status.")]
+It prints what the entry function returns. The `main` of a .s file is run as C runs it: it gets its
+arguments as strings, and what it returns is the exit status.")]
 pub(crate) struct Run {
     /// A .3ac or .s file
     #[arg(value_name = "FILE")]
@@ -33,7 +33,7 @@ pub(crate) struct Run {
     #[arg(value_name = "ARGUMENT", allow_negative_numbers = true)]
     arguments: Vec<String>,
 
-    /// The function to call [default: main if there is one, or else program]
+    /// The function to call [default: program or main; of both, main in a .s file]
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
 
@@ -47,30 +47,59 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn run(&self) -> ExitCode {
-        self.load().and_then(|program| self.simulate(&program)).unwrap_or_else(|error| {
+        let status = self.load().and_then(|(program, entry)| self.simulate(&program, &entry));
+        status.unwrap_or_else(|error| {
             error.to_string().lines().for_each(|line| diagnose("error", line));
             ExitCode::FAILURE
         })
     }
 
-    fn load(&self) -> Result<Program, Box<dyn Error>> {
+    /// The program, and the label to call.
+    fn load(&self) -> Result<(Program, String), Box<dyn Error>> {
         if is_three_address_code(&self.input) {
-            return self.options.compile(&self.input);
+            return self.compile();
         }
         if self.options.are_given() {
             refuse("run", "--input and --passes are for a .3ac file");
         }
-        Ok(x86lite::read_file(&self.input)?)
+        let program = x86lite::read_file(&self.input)?;
+        link_warnings(&program).for_each(|warning| diagnose("warning", warning));
+        let has = |name| program.label(name).and_then(|it| program.instruction_at(it)).is_some();
+        let name = self.entry.as_deref().unwrap_or(if has("main") { "main" } else { "program" });
+        if has(name) { Ok((program, name.to_owned())) } else { Err(self.lacks(name).into()) }
     }
 
-    fn simulate(&self, program: &Program) -> Result<ExitCode, Box<dyn Error>> {
-        link_warnings(program).for_each(|warning| diagnose("warning", warning));
-        let has = |name| program.label(name).and_then(|it| program.instruction_at(it)).is_some();
-        let entry = self.entry.as_deref().unwrap_or(if has("main") { "main" } else { "program" });
-        if !has(entry) {
-            let file = self.input.display();
-            return Err(format!("{file}: there is no function `{entry}`; see --entry").into());
+    fn compile(&self) -> Result<(Program, String), Box<dyn Error>> {
+        let name = self.entry.as_deref().unwrap_or("program");
+        let (program, entry) = self.options.compile(&self.input, Some(name))?;
+        let entry = entry.ok_or_else(|| self.lacks(name))?;
+        let (taken, given) = (entry.parameter_count, self.arguments.len());
+        if taken != given {
+            let (file, ending) = (self.input.display(), if taken == 1 { "" } else { "s" });
+            let cause = format!("the entry function takes {taken} argument{ending}");
+            return Err(format!("{file}: {cause}, but is given {given}").into());
         }
+        Ok((program, entry.label))
+    }
+
+    fn lacks(&self, function: &str) -> String {
+        format!("{}: there is no function `{function}`; see --entry", self.input.display())
+    }
+
+    /// The author of three-address code has not seen the instruction at fault.
+    fn describe(&self, fault: &Fault) -> String {
+        let advice = match fault.cause {
+            Cause::StepLimit(_) => "; see --step-limit",
+            Cause::UnknownFunction(_) => " in the simulator; define it, or link with gcc",
+            _ => "",
+        };
+        match is_three_address_code(&self.input) {
+            true => format!("{}: {}{advice}", self.input.display(), fault.cause),
+            false => format!("{fault}{advice}"),
+        }
+    }
+
+    fn simulate(&self, program: &Program, entry: &str) -> Result<ExitCode, Box<dyn Error>> {
         let mut simulator = Simulator::new(program).step_limit(self.step_limit);
         if !io::stdout().is_terminal() {
             simulator = simulator.output(BufWriter::new(io::stdout()));
@@ -86,10 +115,7 @@ impl Run {
                 return Ok(ExitCode::from(status as u8));
             }
             Err(Fault { cause: Cause::Output(cause), .. }) => Some(cause),
-            Err(fault @ Fault { cause: Cause::StepLimit(_), .. }) => {
-                return Err(format!("{fault}; see --step-limit").into());
-            }
-            Err(fault) => return Err(fault.into()),
+            Err(fault) => return Err(self.describe(&fault).into()),
         };
         match cause.filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe) {
             Some(cause) => Err(Cause::Output(cause).into()),

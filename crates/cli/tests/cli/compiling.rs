@@ -26,3 +26,14 @@ fn a_failure_leaves_the_old_output() {
     assert_eq!(std::fs::read(desk.path("f.s")).unwrap(), b"old");
     assert_eq!(desk.run("compile f.3ac --input n=1 --out ./f.3ac").status, 2);
 }
+
+#[test]
+fn any_function_is_an_entry_and_gets_all_its_arguments() {
+    let desk = Desk::with(&[("f.3ac", "fn main(n) { return n + 1 }; fn free() { return g() }")]);
+    assert_eq!(desk.out("run f.3ac 4"), "5\n");
+    assert_eq!(desk.out("run f.3ac --entry main 4"), "5\n");
+    let error = |command| desk.run(command).err;
+    let expected = "error: f.3ac: the entry function takes 1 argument, but is given 0\n";
+    assert_eq!(error("run f.3ac"), expected);
+    assert!(error("run f.3ac --entry free").starts_with("error: f.3ac: there is no function `g`"));
+}

@@ -78,13 +78,14 @@ impl Emitter<'_> {
             units.iter().take_while(|&&it| self.body.operation(it) == Operation::Identity).count();
         let (parameters, units) = units.split_at(count);
         let units = self.enter(parameters, units);
+        let mut previous = None;
         for (index, &unit) in units.iter().enumerate() {
             if let Some(label) = self.labels[unit.index()] {
                 self.code.text(label);
                 self.arrays.forget();
             }
             self.stops.line = self.body.position(unit).line.unwrap_or(self.stops.line);
-            self.statement(unit, units.get(index + 1).copied())?;
+            self.statement(previous.replace(unit), unit, units.get(index + 1).copied())?;
             self.body.defined_local(unit).inspect(|&local| self.arrays.forget_local(local));
         }
         if units.last().is_none_or(|&last| self.body.falls_through(last)) {
@@ -94,10 +95,11 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    fn statement(&mut self, unit: Unit, next: Option<Unit>) -> Result {
+    /// `previous` and `next` are its neighbours in the output, which has no unreachable unit.
+    fn statement(&mut self, previous: Option<Unit>, unit: Unit, next: Option<Unit>) -> Result {
         match self.body.stmt(unit) {
             Stmt::Assign(local, value) => {
-                let is_result = next.is_some_and(|next| self.returns_at_once(next));
+                let is_result = next.is_some_and(|next| self.returns_at_once(unit, next));
                 let target =
                     if is_result { convention::RESULT.into() } else { self.operand(local) };
                 self.assign(unit, target, value)?;
@@ -109,7 +111,9 @@ impl Emitter<'_> {
             Stmt::Invoke(invoke) => self.call(unit, invoke)?,
             Stmt::If(condition, target) => self.branch(condition, target),
             Stmt::Goto(target) => self.jump(target, next),
-            Stmt::Return(_) if self.returns_at_once(unit) => self.leave(convention::RESULT.into()),
+            Stmt::Return(_) if previous.is_some_and(|it| self.returns_at_once(it, unit)) => {
+                self.leave(convention::RESULT.into())
+            }
             Stmt::Return(value) => self.leave(self.operand(value)),
             Stmt::ReturnVoid => self.leave(0.into()),
             Stmt::Identity(..) | Stmt::Nop | Stmt::Breakpoint => {}
@@ -118,11 +122,10 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    /// Whether the unit returns what the one before it assigns, and is reached in no other way.
-    fn returns_at_once(&self, unit: Unit) -> bool {
-        let previous = self.body.previous(unit).map(|it| self.body.stmt(it));
-        let Some(Stmt::Assign(local, _)) = previous else { return false };
-        self.labels[unit.index()].is_none() && self.body.stmt(unit) == Stmt::Return(local.into())
+    /// Whether `next` returns what `unit` assigns, and is reached in no other way.
+    fn returns_at_once(&self, unit: Unit, next: Unit) -> bool {
+        let Stmt::Assign(local, _) = self.body.stmt(unit) else { return false };
+        self.labels[next.index()].is_none() && self.body.stmt(next) == Stmt::Return(local.into())
     }
 
     fn assign(&mut self, unit: Unit, target: Operand, value: Value<'_>) -> Result {
