@@ -34,7 +34,7 @@ mod syntax;
 
 pub use graph::{Exit, Function, FunctionGraph, Functions};
 pub use location::{Effects, Location, Locations};
-pub use parser::{LONGEST_TEXT, parse, read_file};
+pub use parser::{parse, read_file};
 pub use simulator::Simulator;
 pub use syntax::{
     Builder, Condition, Datum, Displacement, Element, Error, Errors, Flag, Instruction,

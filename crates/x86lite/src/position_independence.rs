@@ -1,8 +1,8 @@
 //! Finding absolute addresses, and making them relative to `%rip`.
 //!
 //! `label` becomes `label(%rip)`, and `movq $label, %rax` a `leaq`. The other uses of `$label`, and
-//! `label(%reg)`, need spare registers, which are saved below the 128 bytes under `%rsp` that a
-//! function may use freely. `label(%reg)` also needs an addition, so flags that are live are saved.
+//! `label(%reg)`, need spare registers, which are saved below the red zone.
+//! `label(%reg)` also needs an addition, so flags that are live are saved.
 
 use flowthrough_core::flow::BackwardsFlowAnalysis;
 use flowthrough_core::graph::AdjacencyGraph;
@@ -12,6 +12,9 @@ use crate::{
     Builder, Condition, Displacement, Effects, Flag, Instruction, InstructionId, Label, Locations,
     Memory, Opcode, Operand, Program,
 };
+
+/// The bytes under `%rsp` that a function may use, and a signal leaves alone.
+const RED_ZONE: i32 = 128;
 
 impl Program {
     /// The instructions that use an absolute address, each with what to tell its author. `gcc`
@@ -75,57 +78,66 @@ fn rewrite(out: &mut Builder, mut instruction: Instruction, live_flags: Location
         {
             out.leaq((label, Rip), to).addq(index, to).movq((0, to), to)
         }
-        _ => with_spare_registers(out, instruction, live_flags),
+        _ => return with_spare_registers(out, instruction, live_flags),
     };
 }
 
-fn with_spare_registers(
-    out: &mut Builder,
-    mut instruction: Instruction,
-    live_flags: Locations,
-) -> &mut Builder {
+fn with_spare_registers(out: &mut Builder, mut instruction: Instruction, live_flags: Locations) {
     let (opcode, effects) = (instruction.opcode(), Effects::of(&instruction));
     let used = effects.reads | effects.overwrites | effects.may_change;
     let is_named =
         |it| used.contains(it) || instruction.operands().contains(&Operand::Register(it));
     let mut spare = Register::CALLER_SAVED.into_iter().filter(|&it| !is_named(it));
     let [address, value] = [(); 2].map(|()| spare.next().expect("an instruction names at most 3"));
-    // Moving %rsp shields the slots from signals, unless the instruction depends on where it is.
-    let lowered = if used.contains(Rsp) || opcode == Opcode::Jmp { 0 } else { 152 };
-    let slot = |index: i32, moved: i32| (lowered - 136 - 8 * index - moved, Rsp);
+    let reads_rsp = |&it: &Operand| it == Rsp.into() || table(it).is_some_and(|it| it.1 == Rsp);
+    // Moving %rsp shields the slots from signals. A jump could not move it back.
+    let is_shielded = opcode != Opcode::Jmp && !instruction.operands().iter().any(reads_rsp);
+    let lowered = if is_shielded { RED_ZONE + 3 * 8 } else { 0 };
+    let slot = |index: i32| (lowered - RED_ZONE - 8 * (index + 1), Rsp);
     let popped = if opcode == Opcode::Popq { 8 } else { 0 };
-    let is_last = matches!(opcode, Opcode::Pushq | Opcode::Callq | Opcode::Jmp)
-        || instruction.operands().last() == Some(&Rsp.into());
 
-    if lowered != 0 {
-        out.leaq((-lowered, Rsp), Rsp);
-    }
-    out.movq(address, slot(0, 0)).movq(value, slot(1, 0));
+    move_stack(out, -lowered).movq(address, slot(0)).movq(value, slot(1));
     for operand in instruction.operands_mut() {
         if let Some((label, index)) = table(*operand) {
-            keeping_flags(out, live_flags, slot(2, 0), value, |out| {
+            keeping_flags(out, live_flags, slot(2), value, |out| {
                 out.leaq((label, Rip), address).addq(index, address);
             });
             *operand = (if index == Rsp { popped } else { 0 }, address).into();
+        } else if let Operand::Memory(Memory { displacement, base: Some(Rsp) }) = operand
+            && let Displacement::Number(offset) = displacement
+        {
+            *offset = offset.saturating_add(lowered);
         }
     }
     if let source @ &mut Operand::Address(label) = &mut instruction.operands_mut()[0] {
         out.leaq((label, Rip), value);
         *source = value.into();
     }
-    if is_last {
-        // Nothing can be restored after it, so its source goes through a slot.
-        let (load, opcode) = match opcode {
-            Opcode::Leaq => (Opcode::Leaq, Opcode::Movq),
-            _ => (Opcode::Movq, opcode),
-        };
-        out.binary(load, instruction.operands()[0], value).movq(value, slot(2, 0));
-        out.movq(slot(0, 0), address).movq(slot(1, 0), value);
-        instruction.operands_mut()[0] = slot(2, 0).into();
-        return out.instruction(Instruction::new(opcode, instruction.operands()));
-    }
-    out.instruction(instruction).movq(slot(0, popped), address).movq(slot(1, popped), value);
-    if lowered != 0 { out.leaq((lowered, Rsp), Rsp) } else { out }
+
+    let first = instruction.operands()[0];
+    let restore = |out: &mut Builder| {
+        move_stack(out.movq(slot(0), address).movq(slot(1), value), lowered + popped);
+    };
+    // Nothing can be restored after some, so their source goes through memory. A push or a call
+    // overwrites the quad under %rsp in any case.
+    let carrier = match opcode {
+        Opcode::Pushq | Opcode::Callq => -8,
+        _ if opcode == Opcode::Jmp || instruction.operands().last() == Some(&Rsp.into()) => {
+            slot(2).0
+        }
+        Opcode::Popq => return restore(out.movq((lowered, Rsp), value).movq(value, first)),
+        _ => return restore(out.instruction(instruction)),
+    };
+    let (load, opcode) =
+        if opcode == Opcode::Leaq { (opcode, Opcode::Movq) } else { (Opcode::Movq, opcode) };
+    restore(out.binary(load, first, value).movq(value, (lowered + carrier, Rsp)));
+    instruction.operands_mut()[0] = (carrier, Rsp).into();
+    out.instruction(Instruction::new(opcode, instruction.operands()));
+}
+
+/// It keeps the flags.
+fn move_stack(out: &mut Builder, bytes: i32) -> &mut Builder {
+    if bytes == 0 { out } else { out.leaq((bytes, Rsp), Rsp) }
 }
 
 /// Conditions see only ZF and whether SF differs from OF. Doubling a number makes both again, if

@@ -16,9 +16,9 @@ use crate::syntax::Span;
 use crate::{Builder, Datum, Error, Errors, Instruction, Label, Place, Position, Program, Section};
 
 /// The size in bytes of the longest text that is parsed: 256 MiB.
-pub const LONGEST_TEXT: usize = 256 << 20;
+const LONGEST_TEXT: usize = 256 << 20;
 
-/// Parses assembly. Instructions before any label form the global element `program`.
+/// Parses up to 256 MiB of assembly. Instructions before any label form the global element `program`.
 ///
 /// ```
 /// let errors = flowthrough_x86lite::parse("f: movq (%rdi), (%rsi)").unwrap_err();

@@ -91,7 +91,7 @@ impl Opcode {
     }
 
     /// Whether the operand is where to jump or what to call.
-    pub fn has_target(self) -> bool {
+    pub(crate) fn has_target(self) -> bool {
         matches!(self, Jmp | J(_) | Callq)
     }
 }

@@ -51,7 +51,7 @@ impl Register {
     }
 
     /// The name of the lowest byte, without `%`. `%rip` has none.
-    pub fn byte_name(self) -> Option<&'static str> {
+    pub(crate) fn byte_name(self) -> Option<&'static str> {
         const NAMES: [&str; 16] = [
             "al", "bl", "cl", "dl", "sil", "dil", "bpl", "spl", "r8b", "r9b", "r10b", "r11b",
             "r12b", "r13b", "r14b", "r15b",

@@ -30,6 +30,20 @@ fn rewriting_keeps_registers_and_memory() {
 }
 
 #[test]
+fn rewriting_leaves_nothing_where_a_signal_would_overwrite_it() {
+    let program = parse(
+        "f: pushq $x; pushq $0; movq $g, (%rsp); movq $8, %rsi; popq x(%rsi); pushq x(%rsi)
+            callq *x(%rsi); popq %rcx; callq *%rcx; popq %rcx; addq (%rcx), %rax; retq
+         g: addq $8, %rsi; movq %rsi, %rax; retq
+         .data; x: .quad 100, 0",
+    );
+    let rewritten = program.unwrap().position_independent();
+    assert_eq!(Simulator::new(&rewritten).call("f", &[]).unwrap(), 124);
+    let text = rewritten.to_string();
+    assert!(text.lines().all(|it| it.contains("leaq -152") || !it.contains("-1")), "{text}");
+}
+
+#[test]
 fn a_fault_has_its_place_and_cause() {
     let allocated = "pushq %rbx; movq $16, %rdi; callq malloc; movq %rax, %rbx; movq %rax, %rdi";
     let cases = [
