@@ -19,8 +19,9 @@ const PLAIN_VERSION: u16 = 20;
 const ZIP64_VERSION: u16 = 45;
 /// Noon on 1 February 1980, which is a date that zip can hold in every time zone.
 const FIXED_TIME: [u16; 2] = [12 << 11, 2 << 5 | 1];
-/// Class files come out 4% larger than at zlib's usual level, in half the time.
-const COMPRESSION_LEVEL: i32 = 2;
+/// Levels 1, 2, 3 and 6 take 27, 85, 98 and 115 ms to pack guava's 6.7 MB of classes into 3.26,
+/// 2.71, 2.64 and 2.59 MB. All the rest of rewriting it takes under 300 ms.
+const COMPRESSION_LEVEL: i32 = 1;
 
 /// What an archive says of an entry, apart from its data.
 #[derive(Clone)]
@@ -129,8 +130,10 @@ pub(crate) struct ZipWriter<W> {
 }
 
 impl<W: Write> ZipWriter<W> {
-    pub(crate) fn new(out: W) -> Self {
-        Self { out, position: 0, count: 0, directory: Vec::new() }
+    /// Offsets count the `prefix` too. Java finds the zip64 records in no other way.
+    pub(crate) fn new(mut out: W, prefix: &[u8]) -> io::Result<Self> {
+        out.write_all(prefix)?;
+        Ok(Self { out, position: prefix.len() as u64, count: 0, directory: Vec::new() })
     }
 
     pub(crate) fn add(&mut self, header: &Header, packed: &Packed) -> io::Result<()> {

@@ -305,3 +305,88 @@ fn a_file_that_is_no_archive_is_not_replaced() {
     }
     assert_eq!(fs::read(folder.path("notes.txt")).unwrap(), b"mine");
 }
+
+#[test]
+fn offsets_count_a_launch_script() {
+    let folder = Folder::default();
+    let bytes = [b"#!/bin/sh\n".to_vec(), jar(&[("A.class", class("A"))])].concat();
+    repack(input(folder.write("a.jar", bytes)), folder.path("out.jar")).unwrap();
+    let bytes = fs::read(folder.path("out.jar")).unwrap();
+    let offset = u32::from_le_bytes(*bytes[bytes.len() - 6..].first_chunk().unwrap());
+    assert!(bytes[offset as usize..].starts_with(b"PK\x01\x02"));
+}
+
+#[test]
+fn empty_folders_and_a_loose_module_descriptor_are_kept() {
+    let folder = Folder::default();
+    let descriptor = folder.write("module-info.class", class("module-info"));
+    folder.write("in/A.class", class("A"));
+    fs::create_dir_all(folder.path("in/e/empty")).unwrap();
+    for out in ["out.jar", "out"] {
+        repack(input(folder.path("in")).input(&descriptor), folder.path(out)).unwrap();
+    }
+    let entries = entries(&fs::read(folder.path("out.jar")).unwrap());
+    let names: Vec<_> = entries.iter().map(|it| &it.0).collect();
+    assert_eq!(names, ["A.class", "e/", "e/empty/", "module-info.class"]);
+    assert_eq!(entries[3].1, class("module-info"));
+    assert!(folder.path("out/e/empty").is_dir());
+}
+
+#[test]
+fn the_manifest_of_a_later_input_comes_first() {
+    let folder = Folder::default();
+    let first = folder.write("a.jar", jar(&[("A.class", class("A"))]));
+    let second = folder.write("b.jar", jar(&[(MANIFEST, text("M: 1")), ("B.class", class("B"))]));
+    repack(input(first).input(second), folder.path("out.jar")).unwrap();
+    assert_eq!(listing_of(folder.path("out.jar"))[0], "META-INF/MANIFEST.MF: M: 1");
+}
+
+#[test]
+fn a_signed_folder_loses_its_signature_in_place() {
+    let folder = Folder::default();
+    folder.write("in/A.class", class("A"));
+    folder.write("in/META-INF/KEY.SF", "");
+    repack(input(folder.path("in")), folder.path("out")).unwrap();
+    assert!(folder.path("in/META-INF/KEY.SF").exists());
+    repack(input(folder.path("in")), folder.path("in")).unwrap();
+    assert_eq!(tree(&folder.path("in")), ["A.class: new A", "META-INF/"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_is_left_out_or_renamed_has_a_notice() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = Folder::default();
+    let mut bytes = stored(&[("A.class", class("A")), ("same", text("1")), ("twin", text("2"))]);
+    while let Some(at) = bytes.windows(4).position(|it| it == b"twin") {
+        bytes[at..][..4].copy_from_slice(b"same");
+    }
+    folder.write("in/v2/B.class", class("v2.B"));
+    std::os::unix::fs::symlink("v2", folder.path("in/latest")).unwrap();
+    fs::write(folder.path("in").join(std::ffi::OsStr::from_bytes(b"caf\xe9")), "").unwrap();
+    folder.write("src/module-info.java", "");
+    folder.write("src/settings", "");
+    let inputs = [folder.write("a.jar", bytes), folder.path("in"), folder.path("src")];
+    let (scene, _) = ClassPath::new().without_jdk().inputs(inputs).into_partial_scene();
+    let notices = save(&scene, folder.path("out.jar")).unwrap();
+    let endings = ["for same", "latest/", "caf\u{fffd}", "not module-info.java, settings"];
+    assert!(notices.len() == 4 && notices.iter().zip(endings).all(|(it, end)| it.ends_with(end)));
+
+    repack(input(folder.path("in")), folder.path("in")).unwrap();
+    assert_eq!(fs::read_dir(folder.path("in")).unwrap().count(), 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_permissions_of_the_target_stay() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = Folder::default();
+    let path = folder.write("in/A.class", class("A"));
+    symlink("later.jar", folder.path("link.jar")).unwrap();
+    repack(input(&path), folder.path("link.jar")).unwrap();
+    assert_eq!(listing_of(folder.path("later.jar")), ["A.class: new A"]);
+
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+    repack(input(&path), folder.path("in")).unwrap();
+    assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, 0o600);
+}

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::error_in;
 use crate::ir::{Dialect, LoadError};
@@ -28,11 +28,11 @@ pub(super) struct Sorted {
     pub(super) errors: Vec<LoadError>,
 }
 
-pub(super) fn sort(inputs: &[PathBuf], takes_assembly: bool) -> Sorted {
+pub(super) fn sort(inputs: &[PathBuf], takes_assembly: bool, output: Option<&Path>) -> Sorted {
     let mut sorted = Sorted::default();
     for input in inputs {
         match dialect_of(input) {
-            _ if input.is_dir() => sorted.add_folder(input, takes_assembly),
+            _ if input.is_dir() => sorted.add_folder(input, takes_assembly, output),
             Some(dialect) => sorted.add_text(input.clone(), dialect),
             None if is_assembly(input) && takes_assembly => sorted.add_assembly(input.clone()),
             None if is_assembly(input) => {
@@ -62,10 +62,18 @@ impl Sorted {
         self.assembly.extend(real_path.map(|real_path| (path, real_path)));
     }
 
-    fn add_folder(&mut self, folder: &Path, takes_assembly: bool) {
+    /// `output` is the real path of what to pass over.
+    fn add_folder(&mut self, folder: &Path, takes_assembly: bool, output: Option<&Path>) {
         let (mut has_text, mut has_compiled, mut errors) = (false, false, Vec::new());
         let mut assembly = Vec::new();
-        for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+        let is_output = |entry: &DirEntry| {
+            let is_named = output.is_some_and(|it| it.ends_with(entry.file_name()));
+            is_named
+                && entry.depth() > 0
+                && fs::canonicalize(entry.path()).ok().as_deref() == output
+        };
+        let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        for entry in entries.filter_entry(|entry| !is_output(entry)) {
             match entry {
                 Ok(entry) if !entry.file_type().is_file() => {}
                 Ok(entry) if let Some(dialect) = dialect_of(entry.path()) => {

@@ -50,6 +50,7 @@ pub enum InputError {
 pub struct Loader {
     inputs: Vec<PathBuf>,
     takes_assembly: bool,
+    output: Option<PathBuf>,
     #[cfg(feature = "jvm")]
     class_path: crate::jvm::ClassPath,
 }
@@ -92,6 +93,12 @@ impl Loader {
         Self { takes_assembly: true, ..self }
     }
 
+    /// Passes over this file or folder where it lies within an input folder, so that what an
+    /// earlier run wrote there is not taken for input.
+    pub fn without_output(self, path: impl AsRef<Path>) -> Self {
+        Self { output: std::fs::canonicalize(path).ok(), ..self }
+    }
+
     /// The scene, or the first thing that cannot be read.
     pub fn into_scene(self) -> Result<Scene, InputError> {
         let Loaded { scene, errors, .. } = self.into_partial_scene();
@@ -101,7 +108,7 @@ impl Loader {
     /// The scene of all that can be read, and an error for each thing that cannot.
     pub fn into_partial_scene(self) -> Loaded {
         let Sorted { texts, assembly, compiled, errors } =
-            files::sort(&self.inputs, self.takes_assembly);
+            files::sort(&self.inputs, self.takes_assembly, self.output.as_deref());
         let (mut scene, problems) = self.open(compiled);
         let problems = problems.into_iter().map(files::with_hint_on_extensions);
         let mut errors: Vec<_> = errors.into_iter().chain(problems).map(InputError::from).collect();
@@ -114,7 +121,9 @@ impl Loader {
 
     #[cfg(feature = "jvm")]
     fn open(self, compiled: Vec<PathBuf>) -> (Scene, Vec<LoadError>) {
-        self.class_path.inputs(compiled).into_partial_scene()
+        let class_path =
+            self.output.iter().fold(self.class_path, |it, path| it.without_output(path));
+        class_path.inputs(compiled).into_partial_scene()
     }
 
     #[cfg(not(feature = "jvm"))]

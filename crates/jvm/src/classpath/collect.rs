@@ -14,7 +14,7 @@ use super::index::Index;
 use super::jdk::Jdk;
 use super::layout::{Container, Layout};
 use super::naming::{self, ClassEntry};
-use super::origin::Origin;
+use super::origin::{MODULE_SOURCE, Origin};
 use super::resource::{Resource, Role, Source};
 use super::{folder, javac, problem};
 
@@ -29,6 +29,8 @@ type Result<T> = std::result::Result<T, LoadError>;
 pub(super) struct Collector {
     jdk: Option<Jdk>,
     release: u32,
+    /// The real path of what an input folder is not searched for.
+    output: Option<PathBuf>,
     inputs: Vec<ClassEntry>,
     origins: Vec<Origin>,
     libraries: Vec<ClassEntry>,
@@ -47,10 +49,11 @@ pub(super) struct Collector {
 }
 
 impl Collector {
-    pub(super) fn new(jdk: Option<Jdk>, release: u32) -> Self {
+    pub(super) fn new(jdk: Option<Jdk>, release: u32, output: Option<PathBuf>) -> Self {
         Self {
             jdk,
             release,
+            output,
             inputs: Vec::new(),
             origins: Vec::new(),
             libraries: Vec::new(),
@@ -178,11 +181,14 @@ impl Collector {
         self.opened.insert(real.clone(), kind);
         if real.is_dir() {
             self.class_path.push(real);
-            let resources = folder::list(path, Role::of, &mut self.problems);
+            let output = self.output.as_ref().and_then(|it| folder::path_within(path, it));
+            let is_output = |file: &str| output.iter().any(|it| Path::new(file).starts_with(it));
+            let role_of = |file: &str| Role::of(file).filter(|_| !is_output(file));
+            let resources = folder::list(path, role_of, &mut self.problems);
             let layout = Layout::new(resources, Container::Folder, 0, &mut self.problems);
-            if layout.has_class_files || layout.sources.is_empty() {
-                self.add_origin(Origin::Folder(path.to_owned()), kind);
-            }
+            let is_compiled = layout.has_class_files || layout.sources.is_empty();
+            let origin = if is_compiled { Origin::Folder } else { Origin::Sources };
+            self.add_origin(origin(path.to_owned()), kind);
             return self.add_layout(&name, layout, kind, 0, &mut Allowance::for_file(0));
         }
         if !real.is_file() {
@@ -196,11 +202,14 @@ impl Collector {
             }
             Some(Role::JavaSource) if kind == ClassKind::Application => {
                 self.add_sources([path.to_owned()]);
+                self.add_origin(Origin::Sources(path.to_owned()), kind);
             }
             _ if role == Some(Role::Class) || bytes.starts_with(&[0xca, 0xfe, 0xba, 0xbe]) => {
                 let file = Resource { path: name.into(), source: Source::File(path.to_owned()) };
-                let class = ClassEntry::read(file)?;
-                self.classes(kind).extend(class);
+                match ClassEntry::read(file)? {
+                    Some(class) => self.classes(kind).push(class),
+                    None => self.add_origin(Origin::Descriptor(path.to_owned()), kind),
+                }
             }
             _ if Image::is_image(&bytes) => {
                 let image = Image::new(name, bytes)?;
@@ -307,7 +316,7 @@ impl Collector {
 
     fn add_sources(&mut self, sources: impl IntoIterator<Item = PathBuf>) {
         self.sources_position.get_or_insert(self.inputs.len());
-        self.sources.extend(sources.into_iter().filter(|it| !it.ends_with("module-info.java")));
+        self.sources.extend(sources.into_iter().filter(|it| !it.ends_with(MODULE_SOURCE)));
     }
 
     fn classes(&mut self, kind: ClassKind) -> &mut Vec<ClassEntry> {

@@ -11,7 +11,8 @@ use super::problem;
 use super::resource::{Resource, Source};
 
 /// The files below `root` to whose paths `role_of` gives a role, sorted by path. Symbolic links
-/// are followed last, and no folder is entered twice.
+/// are followed last, and no folder is entered twice. A folder that gives nothing is offered to
+/// `role_of` itself, with a slash at the end of its path.
 pub(super) fn list<R>(
     root: &Path,
     role_of: impl Fn(&str) -> Option<R>,
@@ -29,6 +30,12 @@ pub(super) fn list<R>(
             problems.push(problem(folder.display(), error));
             Vec::new()
         });
+        if entries.is_empty()
+            && let Some(role) = role_of(&prefix).filter(|_| !prefix.is_empty())
+        {
+            let source = Source::File(folder);
+            resources.push((role, Resource { path: prefix.as_str().into(), source }));
+        }
         for entry in entries {
             let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
             let (file, own_type) = (entry.path(), entry.file_type());
@@ -48,6 +55,12 @@ pub(super) fn list<R>(
     }
     resources.sort_by(|(_, left), (_, right)| left.path.cmp(&right.path));
     resources
+}
+
+/// The way from a folder to a real path below it.
+pub(crate) fn path_within(folder: &Path, real: &Path) -> Option<PathBuf> {
+    let path = real.strip_prefix(fs::canonicalize(folder).ok()?).ok()?;
+    path.file_name().map(|_| path.to_owned())
 }
 
 /// The jars directly in `folder`, sorted by name: what `folder/*` means on a class path.

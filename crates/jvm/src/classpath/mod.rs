@@ -25,10 +25,12 @@ use flowthrough_core::ir::{LoadError, Scene};
 
 pub(crate) use self::archive::{Allowance, contents as archive_contents};
 use self::collect::Collector;
+pub(crate) use self::folder::path_within;
 pub(crate) use self::index::Index;
 use self::jdk::Jdk;
 pub use self::jdk::find_jdk;
 pub(crate) use self::layout::CLASS_ROOTS;
+pub(crate) use self::origin::Origin;
 pub(crate) use self::resource::{Contents, Resource, Role};
 
 /// The scene of one input, with the JDK that [`find_jdk`] finds, if any. [`ClassPath`] lists the
@@ -64,6 +66,7 @@ pub struct ClassPath {
     libraries: Vec<PathBuf>,
     jdk: JdkChoice,
     release: Option<u32>,
+    output: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -119,6 +122,12 @@ impl ClassPath {
         Self { release: Some(version), ..self }
     }
 
+    /// Passes over this file or folder where it lies within another, so that what an earlier run
+    /// wrote there is not taken for input.
+    pub fn without_output(self, path: impl AsRef<Path>) -> Self {
+        Self { output: std::fs::canonicalize(path).ok(), ..self }
+    }
+
     /// The scene, or the first input, library or JDK that cannot be opened. A damaged class shows
     /// when it is loaded, in [`Scene::try_class`].
     pub fn into_scene(self) -> Result<Scene, LoadError> {
@@ -138,7 +147,7 @@ impl ClassPath {
             Err(problem) => (None, Some(problem)),
         };
         let release = self.release.or(jdk.as_ref().and_then(|jdk| jdk.release));
-        let collector = Collector::new(jdk, release.unwrap_or(u32::MAX));
+        let collector = Collector::new(jdk, release.unwrap_or(u32::MAX), self.output);
         let (index, problems): (Index, _) = collector.collect(&self.inputs, &self.libraries);
         (Scene::with_provider(index), problem.into_iter().chain(problems).collect())
     }

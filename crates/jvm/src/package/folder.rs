@@ -38,18 +38,26 @@ pub(super) fn save(tree: &Tree, source: &Source<'_>, target: &Target) -> Result<
 struct Plan<'t> {
     folders: IndexSet<PathBuf>,
     files: Vec<(PathBuf, &'t Entry)>,
+    removed: Vec<PathBuf>,
 }
 
 impl<'t> Plan<'t> {
-    fn new(tree: &'t Tree, source: &Source<'_>, target: &Target) -> Result<Self, PackageError> {
-        let mut plan = Self { folders: IndexSet::from([PathBuf::new()]), files: Vec::new() };
+    fn new(tree: &'t Tree, source: &'t Source<'_>, target: &Target) -> Result<Self, PackageError> {
+        let is_in_place = |entry, path: &Path| {
+            let own = source.original(entry).and_then(|it| fs::canonicalize(it.file()?).ok());
+            let (Some(own), place) = (own, target.real.join(path)) else { return false };
+            // A name that is not UTF-8 is known only roughly.
+            own.to_string_lossy() == fs::canonicalize(&place).unwrap_or(place).to_string_lossy()
+        };
+        let removed = |entry| relative_path(entry).filter(|path| is_in_place(entry, path));
+        let removed = tree.removed.iter().filter_map(removed).collect();
+        let mut plan = Self { folders: [PathBuf::new()].into(), files: Vec::new(), removed };
         for entry in &tree.entries {
             let Some(path) = relative_path(entry) else {
                 let cause = "this name would lead out of the output folder; a jar can hold it";
                 return Err(problem(entry.path.escape_debug(), cause).into());
             };
-            let own = source.original(entry).and_then(|it| fs::canonicalize(it.file()?).ok());
-            if own.is_some() && own == fs::canonicalize(target.real.join(&path)).ok() {
+            if is_in_place(entry, &path) {
                 continue;
             }
             let folders = path.ancestors().skip(usize::from(!entry.is_folder()));
@@ -91,6 +99,11 @@ impl<'t> Plan<'t> {
             let replaced = replace(&new, target.real.join(path), backup, undo);
             replaced.map_err(|cause| writing(&target.path.join(path))(cause))?;
         }
+        for (number, path) in (self.files.len()..).zip(&self.removed) {
+            let (place, backup) = (target.real.join(path), scratch.join(number.to_string()));
+            fs::rename(&place, &backup).map_err(writing(&target.path.join(path)))?;
+            undo.push(Step::Replaced { place, backup });
+        }
         Ok(())
     }
 }
@@ -122,13 +135,16 @@ fn make_folder(root: &Path, path: &Path, undo: &mut Vec<Step>) -> io::Result<()>
     Ok(())
 }
 
-/// The old file stays in its place until the new one takes it.
+/// The old file stays in its place until the new one takes it, and its permissions.
 fn replace(new: &Path, place: PathBuf, backup: PathBuf, undo: &mut Vec<Step>) -> io::Result<()> {
     let old = fs::symlink_metadata(&place).ok();
     if old.as_ref().is_some_and(fs::Metadata::is_dir) {
         return Err(io::ErrorKind::IsADirectory.into());
     }
-    if old.is_some() {
+    if let Some(old) = &old {
+        if old.is_file() {
+            fs::set_permissions(new, old.permissions())?;
+        }
         fs::hard_link(&place, &backup).or_else(|_| fs::copy(&place, &backup).map(drop))?;
     }
     fs::rename(new, &place)?;

@@ -1,18 +1,22 @@
 //! Lists the files of a scene's inputs, and finds the classes among them.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::{fs, io};
 
 use flowthrough_core::ir::{ClassKind, ClassName, LoadError, Scene};
 use foldhash::HashSet;
 
-use super::merge::{arrange_as_jar, merge};
+use super::merge::{arrange_as_jar, merge, some_of};
 use super::target::{SCRATCH_PREFIX, Target, is_executable};
 use super::tree::{ClassSlot, Content, Entry, Tree};
 use super::{PackageError, signature, writing};
-use crate::classpath::{Allowance, CLASS_ROOTS, Contents, Index, Resource, Role, archive_contents};
+use crate::classpath::{
+    Allowance, CLASS_ROOTS, Contents, Index, Origin, Resource, Role, archive_contents, path_within,
+};
 use crate::zip::Header;
 
+const NOT_UTF8: &str = "names that are not UTF-8 are changed to";
 const JMOD_MAGIC: &[u8] = b"JM";
 /// The folder in which a jmod keeps what a jar has at its top.
 const JMOD_ROOT: &str = "classes/";
@@ -42,6 +46,12 @@ impl<'a> Gatherer<'a> {
         for origin in self.index.into_iter().flat_map(|index| &index.origins) {
             let (mut contents, mut allowance) = origin.contents()?;
             self.leave_out_output(&mut contents);
+            if let Origin::Sources(_) = origin {
+                let paths = contents.files.iter().map(|(file, _)| file.path.to_string()).collect();
+                self.notice(&contents.name, "sources give only their classes, and not", paths);
+                continue;
+            }
+            self.check_folder(&contents);
             let is_archive = contents.files.iter().any(|(_, header)| header.is_some());
             let mut tree = self.tree(contents, &mut allowance, !self.target.is_folder())?;
             if tree.prefix.starts_with(JMOD_MAGIC) && !(self.target.is_jmod() && trees.is_empty()) {
@@ -67,14 +77,41 @@ impl<'a> Gatherer<'a> {
 
     /// An input folder may hold the output of an earlier run, which must not be packed again.
     fn leave_out_output(&self, contents: &mut Contents) {
-        let Ok(root) = fs::canonicalize(&contents.name) else { return };
-        let inside = self.target.real.strip_prefix(root).ok().filter(|it| it.file_name().is_some());
+        let inside = path_within(contents.name.as_ref(), &self.target.real);
         contents.files.retain(|(file, _)| {
+            let path = Path::new(&*file.path);
+            // An empty folder on the way to the output will not be empty in the next run.
             let is_output =
-                inside.is_some_and(|it| std::path::Path::new(&*file.path).starts_with(it));
+                inside.as_ref().is_some_and(|it| path.starts_with(it) || it.starts_with(path));
             let is_scratch = file.path.split('/').any(|it| it.starts_with(SCRATCH_PREFIX));
             file.file().is_none() || !(is_output || is_scratch)
         });
+    }
+
+    /// Says what the listing of a folder could not keep, unless the folder itself is the output.
+    fn check_folder(&mut self, contents: &Contents) {
+        if fs::canonicalize(&contents.name).is_ok_and(|it| it == self.target.real) {
+            return;
+        }
+        let paths_where = |is_chosen: fn(&str, &Path) -> bool| {
+            let files = contents.files.iter().map(|(file, _)| file);
+            let chosen = files.filter(|it| it.file().is_some_and(|file| is_chosen(&it.path, file)));
+            chosen.map(|file| file.path.to_string()).collect()
+        };
+        let emptied = paths_where(|path, folder| {
+            path.ends_with('/') && fs::read_dir(folder).is_ok_and(|mut it| it.next().is_some())
+        });
+        let cause = "a folder is copied under one name alone, so these links are left empty:";
+        self.notice(&contents.name, cause, emptied);
+        let renamed =
+            paths_where(|path, file| path.contains('\u{fffd}') && file.to_str().is_none());
+        self.notice(&contents.name, NOT_UTF8, renamed);
+    }
+
+    fn notice(&mut self, input: &str, cause: &str, paths: Vec<String>) {
+        if !paths.is_empty() {
+            self.notices.push(format!("{input}: {cause} {}", some_of(&paths)));
+        }
     }
 
     /// It recurses no deeper than the class path went into archives.
@@ -88,8 +125,13 @@ impl<'a> Gatherer<'a> {
         // Of two entries with one name, the JVM reads the later.
         let mut seen = HashSet::default();
         files.reverse();
-        files.retain(|(_, header)| header.as_ref().is_none_or(|it| seen.insert(it.name.clone())));
-        let mut tree = Tree { name, prefix, comment, entries: Vec::with_capacity(files.len()) };
+        let is_hidden = |(_, header): &mut (_, Option<Header>)| {
+            header.as_ref().is_some_and(|it| !seen.insert(it.name.clone()))
+        };
+        let hidden = files.extract_if(.., is_hidden).map(|(file, _)| file.path.to_string());
+        let hidden = hidden.filter(|path| !path.ends_with('/')).collect();
+        self.notice(&name, "only the last of several entries is kept for", hidden);
+        let mut tree = Tree { name, prefix, comment, ..Tree::default() };
         for (file, header) in files.into_iter().rev() {
             let (path, role) = (file.path.to_string(), Role::of(&file.path));
             let runs = || role != Some(Role::Class) && file.file().is_some_and(is_executable);
@@ -107,6 +149,9 @@ impl<'a> Gatherer<'a> {
             };
             tree.entries.push(Entry { path, header, content });
         }
+        let renamed = tree.entries.iter().filter(|it| it.header.name != it.path.as_bytes());
+        let renamed = renamed.filter(|it| !is_archive && it.path.contains('\u{fffd}'));
+        self.notice(&tree.name, NOT_UTF8, renamed.map(|it| it.path.clone()).collect());
         if signature::remove(&mut tree)? {
             let cause = "its signature is removed, as it would not match: sign the output again";
             self.notices.push(format!("{}: {cause}", tree.name));

@@ -8,6 +8,7 @@ use super::tree::{ClassSlot, Content, Entry, Tree};
 use crate::classpath::{Resource, Role};
 
 const MOST_NAMED: usize = 3;
+const MANIFEST: &[u8] = b"META-INF/MANIFEST.MF";
 
 /// Of two files with one path the first counts, as on a class path, except that lists of services
 /// are joined. The first tree gives the prefix and the comment.
@@ -16,10 +17,10 @@ pub(super) fn merge(
     slots: &[ClassSlot],
     notices: &mut Vec<String>,
 ) -> Result<Tree, LoadError> {
-    let mut merged = None;
+    let (mut merged, mut removed) = (None, Vec::new());
     let mut entries = IndexMap::<Vec<u8>, Entry, foldhash::fast::RandomState>::default();
     for mut tree in trees {
-        let mut hidden = Vec::new();
+        let (mut hidden, had_manifest) = (Vec::new(), entries.contains_key(MANIFEST));
         for entry in tree.entries.drain(..) {
             match entries.entry(entry.header.name.clone()) {
                 Place::Vacant(place) => _ = place.insert(entry),
@@ -27,15 +28,26 @@ pub(super) fn merge(
             }
         }
         if !hidden.is_empty() {
-            let more = hidden.len().saturating_sub(MOST_NAMED);
-            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-            hidden.truncate(MOST_NAMED);
-            let (name, paths) = (&tree.name, hidden.join(", "));
-            notices.push(format!("{name}: another input has other files for {paths}{more}, and only the first are kept"));
+            let (name, paths) = (&tree.name, some_of(&hidden));
+            notices.push(format!(
+                "{name}: another input has other files for {paths}, and only the first are kept"
+            ));
+        }
+        removed.append(&mut tree.removed);
+        // `JarInputStream` looks for the manifest at the start alone.
+        if merged.is_some() && !had_manifest {
+            entries.get_index_of(MANIFEST).inspect(|&index| entries.move_index(index, 0));
         }
         merged.get_or_insert(tree);
     }
-    Ok(Tree { entries: entries.into_values().collect(), ..merged.unwrap_or_default() })
+    Ok(Tree { entries: entries.into_values().collect(), removed, ..merged.unwrap_or_default() })
+}
+
+/// The first few paths, for a notice.
+pub(super) fn some_of(paths: &[String]) -> String {
+    let (named, more) = paths.split_at(paths.len().min(MOST_NAMED));
+    let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
+    named.iter().map(|it| it.escape_debug().to_string()).collect::<Vec<_>>().join(", ") + &more
 }
 
 /// Returns the path if some content is left out.
@@ -77,6 +89,6 @@ pub(super) fn arrange_as_jar(tree: &mut Tree) {
                 tree.entries.push(Entry::new(folder.to_owned(), Content::New(Vec::new().into())));
             }
         }
-        tree.entries.push(entry);
+        tree.entries.extend((!entry.is_folder()).then_some(entry));
     }
 }

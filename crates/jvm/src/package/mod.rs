@@ -86,8 +86,8 @@ impl<'s> Package<'s> {
         &mut self.classes
     }
 
-    /// What the inputs have and the package leaves out: signatures, and files that an earlier
-    /// input hides.
+    /// What the inputs have and the package leaves out or changes: signatures, files that others
+    /// hide, and those beside sources.
     pub fn notices(&self) -> &[String] {
         &self.notices
     }

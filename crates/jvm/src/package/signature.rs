@@ -11,7 +11,7 @@ pub(super) fn remove(tree: &mut Tree) -> Result<bool, LoadError> {
     {
         return Ok(false);
     }
-    tree.entries.retain(|entry| signature_file(&entry.path).is_none());
+    tree.removed.extend(tree.entries.extract_if(.., |it| signature_file(&it.path).is_some()));
     for entry in tree.entries.iter_mut().filter(|it| Role::of(&it.path) == Some(Role::Manifest)) {
         if let Content::Original(manifest) = &entry.content {
             entry.content = Content::New(without_digests(&manifest.read()?).into());

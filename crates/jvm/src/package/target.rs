@@ -1,7 +1,7 @@
 //! Where a package goes.
 
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fs, io, iter};
 
 use super::{PackageError, writing};
 
@@ -29,7 +29,7 @@ impl Target {
         if has(&"class") && !path.is_dir() {
             return refuse("classes are written to a folder or a jar, not to one class file");
         }
-        let real = real_path(path).map_err(writing(path))?;
+        let real = real_path(&followed(path)).map_err(writing(path))?;
         Ok(Self { path: path.to_owned(), real, extension })
     }
 
@@ -46,6 +46,13 @@ impl Target {
         let parent = self.real.parent().unwrap_or(&self.real);
         fs::create_dir_all(parent).map(|()| parent)
     }
+}
+
+/// Where a link leads, even if nothing is there yet.
+fn followed(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let next = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
+    iter::successors(Some(path.to_owned()), next).take(MOST_LINKS).last().unwrap_or_default()
 }
 
 /// The path without links, as far as it exists.

@@ -18,6 +18,8 @@ pub(super) struct Tree {
     pub(super) prefix: Vec<u8>,
     pub(super) comment: Vec<u8>,
     pub(super) entries: Vec<Entry>,
+    /// The entries that were taken out, and must go from a folder that is rewritten in place.
+    pub(super) removed: Vec<Entry>,
 }
 
 pub(super) struct Entry {
@@ -108,8 +110,7 @@ impl Source<'_> {
         out: &mut dyn Write,
     ) -> Result<(), PackageError> {
         let blame = writing(self.target);
-        out.write_all(&tree.prefix).map_err(&blame)?;
-        let mut writer = ZipWriter::new(out);
+        let mut writer = ZipWriter::new(out, &tree.prefix).map_err(&blame)?;
         for entry in &tree.entries {
             writer.add(&entry.header, &self.packed(entry)?).map_err(&blame)?;
         }
