@@ -56,6 +56,10 @@ pub(crate) enum Action {
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
 pub(crate) struct Common {
+    /// What the command writes, which an input folder is not searched for.
+    #[arg(skip)]
+    pub(crate) output: Option<PathBuf>,
+
     /// A .jimple, .shimple, .3ac, .s, .java or .class file, a folder, a jar, war or jmod, or jrt:MODULE
     #[arg(value_name = "INPUT", required = true, help_heading = None)]
     pub(crate) inputs: Vec<PathBuf>,

@@ -26,6 +26,10 @@ pub(crate) fn run(command: &impl Command, common: &Common) -> io::Result<bool> {
     let loaded = ManuallyDrop::new(loader(common).with_assembly().into_partial_scene());
     let Loaded { scene, programs, errors, .. } = &*loaded;
     errors.iter().for_each(|error| diagnose("error", error));
+    if let Some(cause) = command.objection(&loaded) {
+        diagnose("error", cause);
+        return Ok(false);
+    }
 
     let selection = Selection { classes: &common.classes, methods: &common.methods };
     let classes = chosen_classes(scene, &selection, threads);
@@ -111,7 +115,8 @@ fn loader(common: &Common) -> Loader {
     }
     let libraries = common.classpath.iter().flat_map(std::env::split_paths);
     let class_path = common.jdk.iter().fold(ClassPath::new().libraries(libraries), ClassPath::jdk);
-    Loader::new().inputs(&common.inputs).class_path(class_path)
+    let loader = Loader::new().inputs(&common.inputs).class_path(class_path);
+    common.output.iter().fold(loader, Loader::without_output)
 }
 
 pub(crate) fn report_missing_classes(scene: &Scene) {

@@ -182,6 +182,18 @@ impl Solver<'_> {
 }
 
 impl Command for Solver<'_> {
+    fn objection(&self, loaded: &Loaded) -> Option<String> {
+        let has_classes = || loaded.scene.application_class_names().next().is_some();
+        self.arguments.analyses.iter().flatten().find_map(|analysis| {
+            let ir = match loaded.programs.is_empty() {
+                true if !analysis.takes_bodies() && has_classes() => "Jimple or three-address code",
+                false if !analysis.takes_assembly() && !has_classes() => "X86lite",
+                _ => return None,
+            };
+            Some(format!("{} does not apply to {ir}", analysis.name()))
+        })
+    }
+
     fn output(&self, _: &Loaded) -> io::Result<Box<dyn Output>> {
         Ok(self.arguments.graphs.output(&self.arguments.common))
     }

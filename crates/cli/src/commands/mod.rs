@@ -42,6 +42,11 @@ pub(crate) trait Command: Sync {
         piece: &mut Piece,
     ) -> Done;
 
+    /// Why it fits none of the inputs, which is then said once and not for each method.
+    fn objection(&self, _: &Loaded) -> Option<String> {
+        None
+    }
+
     /// It comes before the functions of a file that has any that are chosen.
     fn start_assembly(&self, _: &Assembly<'_>, _is_alone: bool, _: &mut Piece) -> Done {
         Ok(())

@@ -62,7 +62,8 @@ Examples:
 
 impl Rewrite {
     /// Returns whether everything succeeded.
-    pub(crate) fn run(&self) -> io::Result<bool> {
+    pub(crate) fn run(mut self) -> io::Result<bool> {
+        self.common.output = Some(self.out.clone());
         let mut loaded = ManuallyDrop::new(load(&self.common));
         let counter =
             match self.count_checks.then(|| Counter::add_to(&mut loaded.scene)).transpose() {

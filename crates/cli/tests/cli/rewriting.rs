@@ -51,3 +51,14 @@ fn a_failure_leaves_the_target_unless_told_to_keep_going() {
     assert_eq!(fs::read(desk.path("out/B.class")).unwrap(), b"damaged");
     assert!(desk.out("ir out/A.class").contains("* 3;"));
 }
+
+#[test]
+fn an_output_within_an_input_is_no_input_of_the_next_run() {
+    let desk =
+        Desk::with(&[("in/A.jimple", CLASS), ("Old.jimple", &CLASS.replace(" A ", " Old "))]);
+    desk.out("rewrite in --out compiled");
+    for (input, out) in [("in", "in/out"), ("compiled", "compiled/out")] {
+        desk.out(&format!("rewrite Old.jimple --out {out}"));
+        assert_eq!(desk.json(&format!("rewrite {input} --out {out} --summary"))[0]["classes"], 1);
+    }
+}

@@ -104,6 +104,7 @@ fn what_does_not_fit_an_input_fails_and_the_rest_is_done() {
     let run = desk.run("cfg bad.s fac.s a.3ac");
     assert!(run.status == 1 && run.err.starts_with("error: bad.s:2:16: "), "{run:?}");
     assert!(run.out.contains("fac.s: program") && run.out.contains("x = 1"));
+    assert_eq!(desk.run("analyze types fac.s").err, "error: types does not apply to X86lite\n");
     for (arguments, cause) in [
         ("analyze nullness fac.s", "does not apply to X86lite"),
         ("analyze stack-height a.3ac", "does not apply to Jimple"),
