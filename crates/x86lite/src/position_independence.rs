@@ -67,19 +67,19 @@ fn rewrite(out: &mut Builder, mut instruction: Instruction, live_flags: Location
         }
     }
     match (instruction.opcode(), instruction.operands()) {
-        _ if absolute_label(&instruction).is_none() => out.instruction(instruction),
+        _ if absolute_label(&instruction).is_none() => _ = out.instruction(instruction),
         (Opcode::Movq, &[Operand::Address(label), Operand::Register(to)]) => {
-            out.leaq((label, Rip), to)
+            out.leaq((label, Rip), to);
         }
         (Opcode::Movq, &[source, Operand::Register(to)])
             if let Some((label, index)) = table(source)
                 && ![index, Rsp].contains(&to)
                 && live_flags == Locations::NONE =>
         {
-            out.leaq((label, Rip), to).addq(index, to).movq((0, to), to)
+            out.leaq((label, Rip), to).addq(index, to).movq((0, to), to);
         }
-        _ => return with_spare_registers(out, instruction, live_flags),
-    };
+        _ => with_spare_registers(out, instruction, live_flags),
+    }
 }
 
 fn with_spare_registers(out: &mut Builder, mut instruction: Instruction, live_flags: Locations) {
