@@ -15,6 +15,7 @@ use crate::commands::ir::Ir;
 use crate::commands::lint::Lint;
 use crate::commands::rewrite::Rewrite;
 use crate::commands::run::Run;
+use crate::commands::taint::Taint;
 use crate::selection::{ClassPattern, MethodPattern};
 
 /// Dataflow analysis of JVM programs, Jimple, textbook three-address code and X86lite
@@ -48,6 +49,7 @@ pub(crate) enum Action {
     Lint(Lint),
     #[command(alias = "call-graph")]
     Callgraph(Callgraph),
+    Taint(Taint),
     Compile(Compile),
     Run(Run),
     Rewrite(Rewrite),

@@ -27,6 +27,7 @@ fn main() -> ExitCode {
         Action::Lint(lint) => run::run(&lint, &lint.common),
         Action::Rewrite(rewrite) => rewrite.run(),
         Action::Callgraph(callgraph) => callgraph.run(),
+        Action::Taint(taint) => taint.run(),
         Action::Cfg(cfg) => run::run(&cfg, &cfg.common),
         Action::Analyze(analyze) if analyze.list => {
             io::stdout().write_all(commands::analyze::list().as_bytes()).map(|()| true)

@@ -22,6 +22,7 @@
 //! | Make a graph, or bring your own | [`cfg`](mod@cfg), [`graph`] |
 //! | Write an analysis, and choose how it converges | [`flow`]; `laws`, a feature, to test it |
 //! | Use a stock one | [`analyses`], or [`catalog`] to choose by name |
+//! | Analyse a whole program | `interproc`, `taint` |
 //! | Show a graph, a result or a trace | [`view`] |
 //! | Build, run and analyse assembly | [`x86lite`]; [`codegen`] makes it from three-address code |
 
@@ -33,6 +34,8 @@ mod notation;
 #[cfg(feature = "jvm")]
 pub mod rewrite;
 mod subject;
+#[cfg(feature = "interproc")]
+pub mod taint;
 
 pub use flowthrough_analyses as analyses;
 pub use flowthrough_cfg as cfg;

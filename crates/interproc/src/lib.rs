@@ -29,6 +29,7 @@ mod model;
 mod points_to;
 mod program;
 mod side_effects;
+pub mod taint;
 
 pub use call_graph::{
     CallEdge, CallGraph, CallKind, CallListing, CallSite, ListedCall, MethodId, Reason, Unresolved,

@@ -19,6 +19,8 @@ pub struct Program<'s> {
     pub(crate) entries: Entries,
     pub(crate) callbacks: Vec<MethodSignature>,
     pub(crate) has_start_up: bool,
+    /// Whether points-to analysis puts summaries in place of libraries and unknown code.
+    pub(crate) summarizes: bool,
     exclusions: Vec<Arc<Exclusion<'s>>>,
 }
 
@@ -95,7 +97,14 @@ impl<'s> Program<'s> {
     }
 
     fn with_entries(scene: &'s Scene, entries: Entries) -> Self {
-        Self { scene, entries, callbacks: Vec::new(), has_start_up: true, exclusions: Vec::new() }
+        Self {
+            scene,
+            entries,
+            callbacks: Vec::new(),
+            has_start_up: true,
+            summarizes: false,
+            exclusions: Vec::new(),
+        }
     }
 
     /// The application classes that declare a `main` method, sorted by name.
@@ -133,6 +142,10 @@ impl<'s> Program<'s> {
     /// The scene that it is of.
     pub fn scene(&self) -> &'s Scene {
         self.scene
+    }
+
+    pub(crate) fn starts_at_main(&self) -> bool {
+        matches!(self.entries, Entries::Mains(_))
     }
 
     pub(crate) fn excludes(&self, method: &Method) -> bool {

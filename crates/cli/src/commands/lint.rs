@@ -32,7 +32,7 @@ pub(crate) struct Lint {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+pub(super) enum Format {
     /// file:line: level: message
     Text,
     /// One object a line

@@ -12,6 +12,7 @@ pub(crate) mod ir;
 pub(crate) mod lint;
 pub(crate) mod rewrite;
 pub(crate) mod run;
+pub(crate) mod taint;
 
 use std::borrow::Cow;
 use std::error::Error;

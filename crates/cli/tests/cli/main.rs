@@ -8,6 +8,7 @@ mod files;
 mod jimple;
 mod lint;
 mod rewriting;
+mod taint;
 mod textbook;
 mod x86lite;
 

@@ -33,6 +33,12 @@ macro_rules! hooks {
         #[doc(alias = "initialSeeds")]
         fn seeds(&self, seeds: &mut Seeds<Self::Fact, $function, Self::Method, Self::Node>);
 
+        /// Adds seeds that the flows have called for, such as one where another thread reads what
+        /// has been written. It is asked whenever nothing else is left to do. By default it adds none.
+        fn later_seeds(&self, seeds: &mut Seeds<Self::Fact, $function, Self::Method, Self::Node>) {
+            let _ = seeds;
+        }
+
         /// Carries a fact across a node. Here and in the other flows `None` is the zero fact,
         /// which the solver carries everywhere itself: what it flows to is generated.
         #[doc(alias = "getNormalFlowFunction", alias = "getNormalEdgeFunction")]
@@ -218,6 +224,10 @@ impl<P: IfdsProblem + ?Sized> IdeProblem for WithoutValues<'_, P> {
 
     fn seeds(&self, seeds: &mut Seeds<P::Fact, (), P::Method, P::Node>) {
         self.0.seeds(seeds);
+    }
+
+    fn later_seeds(&self, seeds: &mut Seeds<P::Fact, (), P::Method, P::Node>) {
+        self.0.later_seeds(seeds);
     }
 
     #[inline(always)]

@@ -41,6 +41,10 @@ pub(super) fn call_site<'s>(
     known.map_or_else(unknown, |model| (model, true))
 }
 
+pub(super) fn concatenates(scene: &Scene, bootstrap: Bootstrap) -> bool {
+    names(scene, scene[scene[bootstrap].method]).0 == "java.lang.invoke.StringConcatFactory"
+}
+
 /// A method without parameters that computes a dynamic constant.
 pub(super) fn constant(site: Site<'_>, constant: DynamicConstantData) -> &Method {
     let (scene, DynamicConstantData { name, ty, bootstrap }) = (site.scene, constant);

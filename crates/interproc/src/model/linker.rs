@@ -92,7 +92,7 @@ pub(crate) struct Linker<'p, 's> {
     pub(crate) selectors: Vec<MethodSignature>,
     /// `values()` of the enums that have been mentioned.
     pub(crate) enum_values: Vec<&'s Method>,
-    program: &'p Program<'s>,
+    pub(crate) program: &'p Program<'s>,
     calls: HashMap<(CallKind, MethodSignature), Call<'s>>,
     initializations: HashMap<ClassName, Initialization<'s>>,
     finalizers: HashMap<ClassName, Option<&'s Method>>,
@@ -164,6 +164,12 @@ impl<'p, 's> Linker<'p, 's> {
         let scene = self.scene;
         let mut link = Link::default();
         match mention {
+            // A summary joins strings.
+            Mention::Invoke(InvokeKind::Dynamic(bootstrap), _)
+                if self.program.summarizes && dynamic::concatenates(scene, bootstrap) =>
+            {
+                link.is_unresolved = true;
+            }
             Mention::Invoke(InvokeKind::Dynamic(bootstrap), call) => {
                 let (model, is_complete) =
                     dynamic::call_site(self.site(host, spot), bootstrap, call);

@@ -15,6 +15,7 @@ mod reflection;
 mod script;
 mod site;
 mod start_up;
+pub(crate) mod summaries;
 mod tracing;
 
 use flowthrough_core::ir::{Class, Method, Modifiers, Scene};

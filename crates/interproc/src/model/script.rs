@@ -1,9 +1,10 @@
 //! A short way to write the bodies of models.
 
 use flowthrough_core::ir::{
-    Binding, Body, BodyBuilder, Class, ClassName, Comparison, Condition, Constant, Dialect,
-    FieldSignature, HandleKind, Immediate, Invoke, InvokeKind, Local, Member, Method,
-    MethodHandleData, MethodSignature, Modifiers, Place, Scene, Stmt, Symbol, Trap, Type, Value,
+    BinaryOp, Binding, Body, BodyBuilder, Class, ClassName, Comparison, Condition, Constant,
+    Dialect, FieldSignature, HandleKind, Immediate, Invoke, InvokeKind, Label, Local, Member,
+    Method, MethodHandleData, MethodSignature, Modifiers, Place, Scene, Stmt, Symbol, Trap, Type,
+    Value,
 };
 use smallvec::SmallVec;
 
@@ -62,6 +63,16 @@ impl<'s> Script<'s> {
         self.builder.push(Stmt::If(condition, after));
         write(self);
         self.builder.bind(after);
+    }
+
+    /// Starts statements that may be repeated.
+    pub(super) fn begin_loop(&mut self) -> Label {
+        self.builder.here()
+    }
+
+    /// Ends them.
+    pub(super) fn end_loop(&mut self, start: Label) {
+        self.maybe(|script| _ = script.builder.push(Stmt::Goto(start)));
     }
 
     /// Returns `result`, or goes on.
@@ -155,6 +166,33 @@ impl<'s> Script<'s> {
     pub(super) fn stand_in(&mut self, ty: Type) -> Local {
         let method = globals::stand_in(self.scene, ty);
         self.value(ty, Invoke::new(InvokeKind::Static, method, None, &[]))
+    }
+
+    /// The value under another type, even if no cast can do that.
+    pub(super) fn cast(&mut self, value: Local, to: Type) -> Local {
+        if self.type_of(value) == to {
+            value
+        } else {
+            self.value(to, Value::Cast(to, value.into()))
+        }
+    }
+
+    /// Any one of the values.
+    pub(super) fn either(&mut self, values: &[Local]) -> Option<Local> {
+        let (&first, others) = values.split_first()?;
+        if others.is_empty() {
+            return Some(first);
+        }
+        let chosen = self.value(Type::OBJECT, first);
+        for &other in others {
+            self.maybe(|script| _ = script.builder.assign(chosen, other));
+        }
+        Some(chosen)
+    }
+
+    /// No object, but the data of two values.
+    pub(super) fn mix(&mut self, left: Local, right: Local) -> Local {
+        self.value(Type::OBJECT, Value::Binary(BinaryOp::Or, left.into(), right.into()))
     }
 
     /// The value as another type: cast, boxed or unboxed.

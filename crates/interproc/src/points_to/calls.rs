@@ -26,6 +26,10 @@ pub(super) struct Call {
     pub(super) is_open: bool,
     /// Whether its receiver has been a reason to list it.
     is_listed: bool,
+    /// How many objects it has been made on.
+    pub(super) receivers: u32,
+    /// The summary that it runs on a library's object, once that has been asked.
+    pub(super) summary: Option<Option<MethodId>>,
 }
 
 #[derive(Default)]
@@ -35,7 +39,7 @@ pub(super) struct Calls {
     connected: HashSet<(u32, u32)>,
     /// The pairs of an invocation and a method that have an edge, if contexts can repeat them.
     edges: HashSet<(u32, MethodId)>,
-    dispatched: HashMap<(Selector, Type), (Option<MethodId>, Option<ClassName>)>,
+    pub(super) dispatched: HashMap<(Selector, Type), (Option<MethodId>, Option<ClassName>)>,
     /// The calls of `values()` of all enums, and how many of those each has been connected to.
     enums: Vec<(u32, usize)>,
 }
@@ -43,7 +47,8 @@ pub(super) struct Calls {
 impl Calls {
     /// The bytes that its tables take.
     pub(super) fn size(&self) -> usize {
-        12 * self.all.capacity() + 9 * (self.connected.capacity() + self.edges.capacity())
+        size_of::<Call>() * self.all.capacity()
+            + 9 * (self.connected.capacity() + self.edges.capacity())
     }
 }
 
@@ -57,7 +62,14 @@ impl<'s> Solver<'_, 's> {
 
     pub(super) fn add_call(&mut self, instance: u32, invocation: u32) {
         let call = self.calls.all.len() as u32;
-        self.calls.all.push(Call { invocation, instance, is_open: false, is_listed: false });
+        self.calls.all.push(Call {
+            invocation,
+            instance,
+            is_open: false,
+            is_listed: false,
+            receivers: 0,
+            summary: None,
+        });
         let (invocation, base) = self.invocation(call);
         let link = invocation.link;
         if self.needs_receiver(invocation) {
@@ -65,7 +77,10 @@ impl<'s> Solver<'_, 's> {
                 self.add_use(receiver, Use::Receiver { call });
             }
         } else if let Target::Method(kind, method) = link.target {
-            self.call_directly(call, kind, method);
+            match self.is_summarized(method) {
+                true => self.open(call, true),
+                false => self.call_directly(call, kind, method),
+            }
         }
         if let Some(model) = link.reflective {
             self.call_directly(call, CallKind::Reflective, model);
@@ -73,7 +88,9 @@ impl<'s> Solver<'_, 's> {
         if matches!(link.target, Target::EnumValues) {
             self.calls.enums.push((call, 0));
         }
-        if link.is_unresolved || matches!(link.target, Target::StandIn(_)) {
+        // Dispatch finds the receivers that need a summary.
+        let is_dispatched = self.summarizing.is_some() && matches!(link.target, Target::Virtual(_));
+        if link.is_unresolved && !is_dispatched || matches!(link.target, Target::StandIn(_)) {
             self.open(call, true);
         }
     }
@@ -112,7 +129,7 @@ impl<'s> Solver<'_, 's> {
     fn call_directly(&mut self, call: u32, kind: CallKind, method: &'s Method) {
         let method = self.world.linker.graph.reach(method);
         let context = self.context(call, None);
-        let callee = self.callee(call, method, context);
+        let callee = self.callee(call, method, context, false);
         self.connect(call, kind, method, callee, 0);
     }
 
@@ -131,7 +148,7 @@ impl<'s> Solver<'_, 's> {
         for &block in blocks {
             for object in block.with(self.world.flow.filters.apply(filter, block)).objects() {
                 let Some(method) = self.select(call, target, object) else { continue };
-                let key = (method, self.context(call, Some(object)));
+                let key = (method, self.context(call, Some(object)), self.is_crowded(call));
                 let this = match last {
                     Some((known, this)) if known == key => this,
                     _ => last.insert((key, self.enter(call, kind, key))).1,
@@ -148,9 +165,9 @@ impl<'s> Solver<'_, 's> {
         &mut self,
         call: u32,
         kind: CallKind,
-        (method, context): (MethodId, ContextId),
+        (method, context, is_crowded): (MethodId, ContextId, bool),
     ) -> Option<NodeId> {
-        let callee = self.callee(call, method, context);
+        let callee = self.callee(call, method, context, is_crowded);
         if self.calls.connected.insert((call, callee)) {
             self.connect(call, kind, method, callee, 1);
         }
@@ -161,6 +178,9 @@ impl<'s> Solver<'_, 's> {
     /// The method that a call runs on an object.
     #[inline]
     fn select(&mut self, call: u32, target: Target<'s>, object: ObjectId) -> Option<MethodId> {
+        if let (Target::Virtual(selector), Some(_)) = (target, &self.summarizing) {
+            return self.select_or_summarize(call, selector, object);
+        }
         let (linker, object) = (&mut self.world.linker, self.world.heap.objects[object.index()]);
         let (method, reason) = match target {
             Target::Method(_, method) => (Some(linker.graph.reach(method)), None),
@@ -213,8 +233,13 @@ impl<'s> Solver<'_, 's> {
         self.contexts.extend(context, Some(element), self.options.context.depth())
     }
 
-    fn callee(&mut self, call: u32, method: MethodId, context: ContextId) -> u32 {
+    fn callee(&mut self, call: u32, method: MethodId, context: ContextId, is_crowded: bool) -> u32 {
         let template = self.template(method);
+        if is_crowded {
+            return self.instance(template, context, None);
+        } else if self.summarizing.is_some() {
+            return self.instance_for(call, template);
+        }
         let nesting = self.instances[self.calls.all[call as usize].instance as usize].nesting + 1;
         let is_own = self.templates[template as usize].is_conduit && nesting <= MAX_NESTING;
         self.instance(template, context, is_own.then_some((call, nesting)))
@@ -229,6 +254,7 @@ impl<'s> Solver<'_, 's> {
         callee: u32,
         first_operand: usize,
     ) {
+        self.link(call, kind, callee);
         let Call { invocation: number, instance, .. } = self.calls.all[call as usize];
         let World { flow, linker, invocations, .. } = &mut self.world;
         let (invocation, callee) = (&invocations[number as usize], self.instances[callee as usize]);
@@ -255,6 +281,12 @@ impl<'s> Solver<'_, 's> {
     /// Connects a call to unknown code. Unless a model gives it a result, it `needs_object`.
     fn open(&mut self, call: u32, needs_object: bool) {
         if std::mem::replace(&mut self.calls.all[call as usize].is_open, true) {
+            return;
+        }
+        if self.summarizing.is_some() && self.invocation(call).0.named.is_some() {
+            if let Some(summary) = self.summary(call) {
+                self.call_directly(call, CallKind::Static, summary);
+            }
             return;
         }
         let Call { invocation, instance, .. } = self.calls.all[call as usize];

@@ -11,6 +11,7 @@ use super::options::ContextId;
 use super::set::{Block, ObjectId};
 use crate::call_graph::CallSite;
 use crate::model::Global;
+use crate::model::summaries::Part;
 
 /// A place where objects come into being.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +58,9 @@ pub(super) struct Object {
 pub(super) const ELEMENT: u32 = 0;
 /// The number of [`Global::AnyField`].
 pub(super) const ANY_FIELD: u32 = 1;
+/// The numbers of [`Part::Keys`] and [`Part::Backing`]. The contents are the elements.
+pub(super) const KEYS: u32 = 2;
+pub(super) const BACKING: u32 = 3;
 
 pub(super) struct Heap<'s> {
     scene: &'s Scene,
@@ -87,8 +91,13 @@ impl<'s> Heap<'s> {
             objects: Vec::new(),
             object_ids: HashMap::default(),
             next_ids: [0; 3],
-            field_types: vec![Type::OBJECT; 2],
-            fields: HashMap::from_iter([(Global::AnyField.field(scene), ANY_FIELD)]),
+            field_types: vec![Type::OBJECT; 4],
+            fields: HashMap::from_iter([
+                (Global::AnyField.field(scene), ANY_FIELD),
+                (Part::Contents.field(scene), ELEMENT),
+                (Part::Keys.field(scene), KEYS),
+                (Part::Backing.field(scene), BACKING),
+            ]),
             field_nodes: HashMap::default(),
             static_nodes: HashMap::default(),
             class_fields: HashMap::default(),
@@ -163,8 +172,11 @@ impl<'s> Heap<'s> {
     /// The type of what an object can hold in a field, if that is references.
     #[inline]
     pub(super) fn content_type(&self, object: ObjectId, field: u32) -> Option<Type> {
+        let ty = self.objects[object.index()].ty;
         match field {
-            ELEMENT => self.objects[object.index()].ty.element().filter(|it| it.is_reference()),
+            ELEMENT if ty.dimensions() > 0 => ty.element().filter(|it| it.is_reference()),
+            // Summaries keep contents in any object but these, of which all constants are one.
+            ELEMENT | KEYS if ty == Type::STRING || ty == ClassName::CLASS.into() => None,
             _ => Some(self.field_types[field as usize]),
         }
     }
@@ -201,7 +213,10 @@ impl<'s> Heap<'s> {
         let node = flow.add_nodes(1);
         self.field_nodes.insert((object, field), node);
         let origin = self.allocations[self.objects[object.index()].allocation as usize].origin;
-        if matches!(origin, Origin::Unknown(_)) && (ty != Type::OBJECT || field == ELEMENT) {
+        let is_element = field == ELEMENT && self.objects[object.index()].ty.dimensions() > 0;
+        if field == BACKING {
+            flow.add(node, Block::of(object));
+        } else if matches!(origin, Origin::Unknown(_)) && (ty != Type::OBJECT || is_element) {
             let content = self.shared_object(flow, ty, Origin::Unknown(None));
             flow.add(node, Block::of(content));
         }
@@ -232,7 +247,7 @@ impl<'s> Heap<'s> {
 
 /// The signature under which a field is declared. One that a missing class has is put at the first
 /// such class, so that subclasses agree on it.
-pub(super) fn declared(scene: &Scene, signature: FieldSignature) -> FieldSignature {
+pub(crate) fn declared(scene: &Scene, signature: FieldSignature) -> FieldSignature {
     use flowthrough_core::ir::Resolution::{Found, Hidden};
     match scene.resolve_field(signature) {
         Found(field) | Hidden { candidate: Some(field), .. } => field.signature,

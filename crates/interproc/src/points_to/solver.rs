@@ -12,6 +12,7 @@ use super::flow::{NodeId, Use};
 use super::heap::{ANY_FIELD, ELEMENT};
 use super::options::{ContextId, Contexts, PointsToOptions};
 use super::set::{Block, ObjectId};
+use super::summarizing::Summarizing;
 use super::template::{Constraint, Template};
 use super::translate::translate;
 use super::world::World;
@@ -40,10 +41,11 @@ pub(super) struct Solver<'p, 's> {
     /// By method, once it has been called.
     pub(super) template_ids: Vec<Option<u32>>,
     pub(super) instances: Vec<Instance>,
-    instance_ids: HashMap<(u32, ContextId, Option<u32>), u32>,
+    pub(super) instance_ids: HashMap<(u32, ContextId, Option<u32>), u32>,
     /// The instances whose constraints have not been added.
     fresh: VecDeque<u32>,
     pub(super) calls: Calls,
+    pub(super) summarizing: Option<Summarizing<'s>>,
     /// How many methods have been looked at for being class initialisers.
     checked_methods: usize,
 }
@@ -64,6 +66,7 @@ impl<'p, 's> Solver<'p, 's> {
             instance_ids: HashMap::default(),
             fresh: VecDeque::new(),
             calls: Calls::default(),
+            summarizing: program.summarizes.then(|| Summarizing::new(program.scene)),
             checked_methods: 0,
         };
         for driver in drivers {
@@ -98,7 +101,7 @@ impl<'p, 's> Solver<'p, 's> {
                 for index in 0..self.world.flow.nodes[node as usize].uses.len() {
                     self.apply(self.world.flow.nodes[node as usize].uses[index], &blocks);
                 }
-            } else if !self.call_enums() && !self.start_uncalled() {
+            } else if !self.call_enums() && !self.start_uncalled() && !self.fill_empty_pointers() {
                 return Ok(());
             }
         }
@@ -167,6 +170,10 @@ impl<'p, 's> Solver<'p, 's> {
         let method = graph.method(id);
         let body = match graph.replacement(id) {
             Some(body) => body.map(|it| Ok(std::borrow::Cow::Owned(it.clone()))),
+            // Whoever has libraries summarized goes on to read the bodies.
+            None if self.summarizing.is_some() => {
+                Some(method.body(scene).map(std::borrow::Cow::Borrowed))
+            }
             None => Some(method.transient_body(scene)),
         };
         let (template, is_complete) = match body {

@@ -1,6 +1,6 @@
 //! What a method does with references, whatever its context. The body is not needed after this.
 
-use flowthrough_core::ir::{Spot, Type};
+use flowthrough_core::ir::{MethodSignature, Spot, Type, Unit};
 use smallvec::SmallVec;
 
 use super::filters::Filter;
@@ -67,6 +67,9 @@ pub(super) enum Constraint {
 pub(super) struct Invocation<'s> {
     pub(super) host: Host,
     pub(super) spot: Spot,
+    pub(super) unit: Unit,
+    /// The method that it names, if a summary may stand for that.
+    pub(super) named: Option<MethodSignature>,
     pub(super) link: Link<'s>,
     /// The receiver, if there is one, and the arguments.
     pub(super) operands: SmallVec<[Variable; 4]>,
@@ -92,6 +95,9 @@ pub(super) struct Template {
     pub(super) is_incomplete: bool,
     /// Whether it is analysed for each call on its own.
     pub(super) is_conduit: bool,
+    pub(super) is_summary: bool,
+    /// If libraries are summarized, the receivers of calls and the bases of fields and elements.
+    pub(super) dereferenced: Vec<(Variable, Type)>,
 }
 
 impl Template {
@@ -106,6 +112,8 @@ impl Template {
             constraints: Box::default(),
             is_incomplete: false,
             is_conduit: false,
+            is_summary: false,
+            dereferenced: Vec::new(),
         }
     }
 }

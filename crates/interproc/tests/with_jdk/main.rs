@@ -1,5 +1,7 @@
 //! Call graphs of Java programs with the JDK, against what runs on the JVM.
 
+mod taint;
+
 use std::collections::BTreeSet;
 use std::process::Command;
 

@@ -70,12 +70,14 @@ pub struct Report<'a> {
     pub message: String,
     /// The steps that lead there, if any, in order, each with what happens at it.
     pub path: Vec<(Location, String)>,
+    /// Whether the path leads from a source to a sink, which JSON then gives under those names.
+    pub is_flow: bool,
 }
 
 impl<'a> Report<'a> {
     /// A report without a path.
     pub fn new(rule: Rule<'a>, location: Location, message: impl Into<String>) -> Self {
-        Self { rule, location, message: message.into(), path: Vec::new() }
+        Self { rule, location, message: message.into(), path: Vec::new(), is_flow: false }
     }
 }
 
@@ -146,7 +148,7 @@ impl<W: Write> Writer<W> {
     }
 }
 
-fn write_text(out: &mut String, Report { rule, location, message, path }: &Report<'_>) {
+fn write_text(out: &mut String, Report { rule, location, message, path, .. }: &Report<'_>) {
     let start = |out: &mut String, location: &Location| {
         out.push_str(&escape::visible(&location.file));
         match location.line {
@@ -163,7 +165,7 @@ fn write_text(out: &mut String, Report { rule, location, message, path }: &Repor
     }
 }
 
-fn write_json(out: &mut String, Report { rule, location, message, path }: &Report<'_>) {
+fn write_json(out: &mut String, Report { rule, location, message, path, is_flow }: &Report<'_>) {
     let close = |out: &mut String, location: &Location, message| {
         out.push_str("\"file\": ");
         escape::json(out, &location.file);
@@ -179,6 +181,13 @@ fn write_json(out: &mut String, Report { rule, location, message, path }: &Repor
     out.push_str("{\"rule\": ");
     escape::json(out, rule.name);
     put!(out, ", \"level\": \"{}\", ", rule.level.name());
+    for (name, end) in [("source", path.first()), ("sink", path.last())] {
+        if let Some((location, message)) = end.filter(|_| *is_flow) {
+            put!(out, "\"{name}\": {{");
+            close(out, location, message);
+            out.push_str(", ");
+        }
+    }
     if !path.is_empty() {
         out.push_str("\"path\": [");
         separated(out, ", ", path, |out, (location, message)| {

@@ -45,7 +45,7 @@ where
         callers: calls::Callers::default(),
         method_without_graph: None,
     };
-    solver.sow();
+    solver.sow(P::seeds);
     solver.run()?;
     let table = solver.table;
     Ok(Solution { layouts, table })
@@ -86,9 +86,9 @@ where
 {
     const IS_FORWARD: bool = matches!(P::DIRECTION, Direction::Forward);
 
-    fn sow(&mut self) {
+    fn sow(&mut self, ask: impl FnOnce(&P, &mut Seeds<P::Fact, P::Function, P::Method, P::Node>)) {
         let mut seeds = Seeds::new();
-        self.problem.seeds(&mut seeds);
+        ask(self.problem, &mut seeds);
         let program = self.layouts.program;
         for method in seeds.methods.into_iter().filter(|&method| program.is_entered(method)) {
             if let Some(context) = self.open(method.index() as u32, ZERO, Exit::Return, Cause::Seed)
@@ -112,12 +112,20 @@ where
 
     fn run(&mut self) -> Result<(), IfdsError> {
         let seeds = self.table.fact_count() as u64;
-        while let Some(walk) = self.pending.pop() {
+        while let Some(walk) = self.next_walk() {
             self.walk(walk);
             self.check_limits(walk, seeds)?;
         }
         let missing = self.method_without_graph.map(|method| self.layouts.describe(method));
         missing.map_or(Ok(()), |method| Err(IfdsError::NoGraph(method)))
+    }
+
+    #[inline]
+    fn next_walk(&mut self) -> Option<u32> {
+        if self.pending.is_empty() {
+            self.sow(P::later_seeds);
+        }
+        self.pending.pop()
     }
 
     #[inline]

@@ -16,6 +16,7 @@ use super::heap::{ELEMENT, Origin};
 use super::template::{Constraint, Invocation, Template, Variable};
 use super::world::World;
 use crate::call_graph::{CallKind, CallSite};
+use crate::model::summaries::{Part, is_summary, is_value};
 use crate::model::{Global, Host, Link, Target};
 
 pub(super) fn translate(world: &mut World, host: Host, body: &Body) -> Template {
@@ -47,6 +48,7 @@ pub(super) fn translate(world: &mut World, host: Host, body: &Body) -> Template 
         cover: None,
         world,
     };
+    translator.template.is_summary = is_summary(translator.world.scene, class.name);
     if method.is_none() {
         translator.template.thrown = translator.global(Global::Uncaught);
     }
@@ -165,8 +167,45 @@ impl Translator<'_, '_, '_> {
         for result in std::mem::take(&mut self.results) {
             self.copy(result, self.template.result, Filter::NONE);
         }
+        if self.world.linker.program.summarizes && self.host.at(Spot::Offset(0)).is_some() {
+            self.list_dereferenced();
+        }
         let locals = self.locals.iter().map(|it| it.unwrap_or(Variable::NONE)).collect();
         Template { locals, constraints: self.constraints.into(), ..self.template }
+    }
+
+    fn list_dereferenced(&mut self) {
+        let (body, is_summary) = (self.body, self.template.is_summary);
+        for stmt in body.units().filter(|_| !is_summary).map(|unit| body.stmt(unit)) {
+            let local = match stmt.place() {
+                Some(Place::InstanceField(base, _) | Place::ArrayElement(base, _)) => Some(base),
+                _ => stmt.invoke().and_then(|it| it.receiver),
+            };
+            if let Some(local) = local.filter(|&it| body.local_type(it).base() != Type::NULL) {
+                let named = stmt.invoke().map(|it| Type::from(it.method.class));
+                let ty = match body.local_type(local) {
+                    Type::OBJECT | Type::UNKNOWN => named.unwrap_or(Type::OBJECT),
+                    ty => ty,
+                };
+                let variable = self.local(local);
+                self.template.dereferenced.push((variable, ty));
+            }
+        }
+    }
+
+    /// Whether the place is one in which a summary has only data.
+    fn has_no_references(&self, place: Place) -> bool {
+        self.template.is_summary
+            && matches!(place, Place::InstanceField(_, field)
+                if Part::of(self.world.scene, field).is_some_and(|it| !it.is_stored()))
+    }
+
+    /// Whether the objects of a type that this method allocates are one with all others.
+    fn merges(&self, ty: Type) -> bool {
+        match self.template.is_summary {
+            true => is_value(self.world.scene, ty),
+            false => self.is_library && self.world.is_merged(ty),
+        }
     }
 
     fn spot(&self, unit: Unit) -> Spot {
@@ -180,7 +219,7 @@ impl Translator<'_, '_, '_> {
 
     fn store(&mut self, place: Place, from: Variable) {
         let (base, field) = match place {
-            _ if from == Variable::NONE => return,
+            _ if from == Variable::NONE || self.has_no_references(place) => return,
             Place::StaticField(field) => {
                 let node = self.world.heap.static_node(&mut self.world.flow, field);
                 return self.copy(from, Variable::shared(node), Filter::NONE);
@@ -194,6 +233,7 @@ impl Translator<'_, '_, '_> {
 
     fn load(&mut self, local: Local, place: Place) {
         let (base, field, filter) = match place {
+            _ if self.has_no_references(place) => return self.assign(local, Variable::NONE),
             Place::StaticField(field) => {
                 let node = self.world.heap.static_node(&mut self.world.flow, field);
                 return self.assign(local, Variable::shared(node));
@@ -219,7 +259,7 @@ impl Translator<'_, '_, '_> {
         for ty in std::iter::successors(Some(ty), |ty| ty.element()).take(dimensions) {
             let origin = match self.site(unit) {
                 None => Origin::Jvm,
-                Some(_) if self.is_library && self.world.is_merged(ty) => Origin::Library,
+                Some(_) if self.merges(ty) => Origin::Library,
                 Some(site) => Origin::Site(site),
             };
             let (to, allocation) = (self.fresh(), self.world.heap.allocation(ty, origin));
@@ -347,6 +387,9 @@ impl<'s> Translator<'_, '_, 's> {
                 .chain(call.arguments.iter().copied());
             invocation.operands.extend(operands.map(|it| self.operand(it)));
             invocation.has_receiver = call.receiver.is_some();
+            let may_be_summarized =
+                self.site(unit).is_some() && !matches!(link.target, Target::StandIn(_));
+            invocation.named = may_be_summarized.then_some(call.method);
             // An unknown object of a library would spread through its collections to most calls.
             let ty = self.world.scene[call.method.ty].result;
             let is_wanted = !self.is_library || self.site(unit).is_none();
@@ -365,6 +408,8 @@ impl<'s> Translator<'_, '_, 's> {
         Invocation {
             host: self.host,
             spot: self.spot(unit),
+            unit,
+            named: None,
             link,
             operands: SmallVec::new(),
             has_receiver: false,

@@ -1,0 +1,232 @@
+//! The summary of a method that the table does not have: data may go from any operand to the
+//! result, the receiver, arguments that can be written to, callbacks and exceptions.
+
+use flowthrough_core::ir::{ClassKind, Local, MethodSignature, Modifiers, Symbol, Type};
+
+use super::writer::Writer;
+use super::{Part, is_one_of, is_value, owner};
+
+/// What the JDK's wrappers read from and write to.
+const CHANNELS: [&str; 4] =
+    ["java.lang.AutoCloseable", "java.lang.Appendable", "java.nio.Buffer", "java.io.DataOutput"];
+
+/// How the names of the JDK's methods begin that only read their arrays.
+const READERS: [&str; 9] =
+    ["<init>", "write", "print", "update", "set", "put", "valueOf", "copyValueOf", "wrap"];
+
+/// The names of the JDK's static methods that quote an argument when they refuse it.
+const PARSERS: [&str; 6] = ["valueOf", "create", "compile", "of", "get", "fromString"];
+
+/// What a call is given.
+struct Given {
+    /// Whether the method is the JDK's, which sees the application's objects only by their methods.
+    is_jdk: bool,
+    /// The data of the arguments.
+    passed: Option<Local>,
+    /// The same with the receiver's.
+    data: Option<Local>,
+    /// The objects that are passed, and their elements.
+    objects: Vec<Local>,
+}
+
+impl Writer<'_, '_> {
+    pub(super) fn assume_the_most(&mut self) {
+        let given = self.given();
+        let this = self.this.filter(|&it| {
+            self.named.name == Symbol::INIT || !is_value(self.scene, self.type_of(it))
+        });
+        if let Some(this) = this.filter(|_| self.result_type != Type::BOOLEAN || !given.is_jdk) {
+            self.keep(this, given.passed, &given);
+            if self.named.name == Symbol::INIT {
+                self.wrap_arguments(this, &given);
+            }
+        } else if let (Some(this), Some(passed)) = (this, given.passed) {
+            let name = &self.scene[self.named.name];
+            if !name.starts_with("equals") && !name.starts_with("is") && !name.starts_with("has") {
+                self.write(this, Part::Contents, passed);
+            }
+        }
+        let callbacks = self.callbacks_of_call();
+        let mut data = given.data;
+        if !callbacks.is_empty() || !is_value(self.scene, self.result_type) {
+            let result = self.make_result(this, &given);
+            if !callbacks.is_empty() {
+                data = Some(self.call_back(result, this, &callbacks, data));
+            }
+            if self.result_type == Type::OBJECT {
+                let held = self.read(result, Part::Contents);
+                self.results.push(held);
+            }
+        }
+        if let Some(data) = data {
+            self.fill_arguments(data, given.is_jdk);
+            self.results.push(data);
+            if self.may_quote(given.is_jdk) {
+                self.script.may_throw(data);
+            }
+        }
+    }
+
+    fn given(&mut self) -> Given {
+        let scene = self.scene;
+        let class = owner(scene, self.named);
+        let is_platform = ["javax.", "jdk.", "sun."].iter().any(|it| scene[class].starts_with(it));
+        let is_jdk = (scene[class].starts_with("java.")
+            || is_platform && !scene.class(class).is_phantom())
+            && !matches!(&scene[self.named.name], "writeObject" | "invoke" | "invokeExact");
+        let depth = if is_jdk { Part::Text } else { Part::Everything };
+        let (mut passed, mut objects) = (None, Vec::new());
+        let is_joining = scene[self.named.name].starts_with("makeConcat");
+        for argument in self.arguments.clone() {
+            let ty = self.type_of(argument);
+            let is_shown = is_joining
+                || matches!(
+                    scene.display(ty.base()).to_string().as_str(),
+                    "java.lang.Object" | "java.lang.CharSequence" | "java.lang.Iterable"
+                );
+            let data =
+                if is_shown { self.show(argument, depth) } else { self.read(argument, depth) };
+            passed = Some(passed.map_or(data, |it| self.script.mix(it, data)));
+            let is_printed = is_shown && self.this.is_some_and(|it| self.is_channel(it));
+            if !is_value(scene, ty.base()) && !is_printed {
+                objects.push(argument);
+                if self.is_container(ty) {
+                    objects.push(self.read(argument, Part::Contents));
+                }
+            }
+        }
+        let depth =
+            if scene.class(class).kind == ClassKind::Application { depth } else { Part::Text };
+        let data = match (self.this.map(|it| self.read(it, depth)), passed) {
+            (Some(own), Some(passed)) => Some(self.script.mix(own, passed)),
+            (own, passed) => own.or(passed),
+        };
+        Given { is_jdk, passed, data, objects }
+    }
+
+    fn is_channel(&self, value: Local) -> bool {
+        is_one_of(self.scene, self.type_of(value), &CHANNELS)
+    }
+
+    fn keep(&mut self, holder: Local, data: Option<Local>, given: &Given) {
+        for &value in data.iter().chain(&given.objects) {
+            self.write(holder, Part::Contents, value);
+        }
+    }
+
+    fn wrap_arguments(&mut self, wrapper: Local, given: &Given) {
+        if is_value(self.scene, self.type_of(wrapper)) {
+            return;
+        }
+        for argument in self.arguments.clone() {
+            let ty = self.type_of(argument);
+            let is_buffer =
+                ty.element().is_some_and(Type::is_primitive) && self.is_channel(wrapper);
+            if is_buffer || self.is_channel(argument) || !given.is_jdk && self.is_container(ty) {
+                self.share(wrapper, argument);
+            }
+        }
+    }
+
+    /// A new object that holds whatever the operands are or hold. The receiver may come back too.
+    fn make_result(&mut self, this: Option<Local>, given: &Given) -> Local {
+        let result = self.fresh_result();
+        self.keep(result, None, given);
+        self.wrap_arguments(result, given);
+        if let Some(this) = this {
+            if self.is_channel(result) || !given.is_jdk {
+                self.share(result, this);
+            }
+            let held = self.read(this, Part::Contents);
+            self.write(result, Part::Contents, held);
+            let (own, wanted) = (self.type_of(this), self.result_type);
+            if wanted != Type::OBJECT && self.scene.is_subtype(own, wanted) == Some(true) {
+                self.results.push(this);
+            }
+        }
+        result
+    }
+
+    fn callbacks_of_call(&self) -> Vec<(Local, MethodSignature)> {
+        let (scene, mut found) = (self.scene, Vec::new());
+        let declared = scene.resolve_method(self.named).candidate();
+        if let Some(this) = self.this
+            && declared.is_none_or(|it| !it.modifiers.contains(Modifiers::ABSTRACT))
+        {
+            let methods = self.callbacks.overridden(scene, owner(scene, self.named).into());
+            found.extend(methods.into_iter().map(|method| (this, method)));
+        }
+        let is_joining = scene[self.named.name].starts_with("makeConcat");
+        for &argument in self.arguments.iter().filter(|_| !is_joining) {
+            let ty = self.type_of(argument);
+            if !self.is_container(ty) && !is_value(scene, ty) {
+                let methods = self.callbacks.of_argument(scene, ty);
+                found.extend(methods.into_iter().map(|method| (argument, method)));
+            }
+        }
+        found
+    }
+
+    /// Callbacks get what `pool` and the receiver hold, and add to it. Gives the data of all that.
+    fn call_back(
+        &mut self,
+        pool: Local,
+        this: Option<Local>,
+        callbacks: &[(Local, MethodSignature)],
+        data: Option<Local>,
+    ) -> Local {
+        self.is_deferred = true;
+        data.into_iter().for_each(|data| self.write(pool, Part::Contents, data));
+        let start = self.script.begin_loop();
+        let held: Vec<_> =
+            this.iter().chain([&pool]).map(|&it| self.read(it, Part::Contents)).collect();
+        let held = self.script.either(&held).expect("there is a pool");
+        for &(receiver, method) in callbacks {
+            let parameters = &self.scene[method.ty].parameters;
+            for &buffer in parameters.iter().filter(|it| it.element().is_some()) {
+                let buffer = self.script.allocate(buffer);
+                self.write(pool, Part::Contents, buffer);
+            }
+            if let Some(result) = self.call(method, receiver, &vec![held; parameters.len()]) {
+                for &holder in this.iter().chain([&pool]) {
+                    self.write(holder, Part::Contents, result);
+                }
+            }
+        }
+        self.script.end_loop(start);
+        self.read(pool, Part::Text)
+    }
+
+    fn fill_arguments(&mut self, data: Local, is_jdk: bool) {
+        let (scene, name) = (self.scene, &self.scene[self.named.name]);
+        let only_reads = READERS.iter().any(|it| name.starts_with(it)) && name != "writeTo";
+        let fills_arrays = !only_reads && (self.this.is_some() || self.result_type.is_primitive());
+        for argument in self.arguments.clone() {
+            let ty = self.type_of(argument);
+            let is_output = match ty.element() {
+                Some(element) => element.is_primitive() && fills_arrays,
+                None if name == "<init>" => false,
+                None => {
+                    let outputs = ["java.lang.Appendable", "java.io.OutputStream"];
+                    is_one_of(scene, ty, &outputs)
+                        || !only_reads && self.is_channel(argument) && self.this.is_some()
+                }
+            };
+            if !is_jdk && !is_value(scene, ty) {
+                self.write(argument, Part::Everything, data);
+            } else if is_output {
+                self.write(argument, Part::Contents, data);
+            }
+        }
+    }
+
+    /// Whether it may throw an exception that has some of its data.
+    fn may_quote(&self, is_jdk: bool) -> bool {
+        let declared = self.scene.resolve_method(self.named).candidate();
+        !is_jdk
+            || declared.is_some_and(|it| !it.exceptions.is_empty())
+            || self.this.is_none()
+                && PARSERS.contains(&&self.scene[self.named.name])
+                && self.arguments.first().is_some_and(|&it| self.type_of(it) == Type::STRING)
+    }
+}

@@ -1,0 +1,190 @@
+//! The summaries that `table.txt` spells out.
+
+use flowthrough_core::ir::{Local, Modifiers, Type};
+use wildmatch::WildMatch;
+
+use super::callbacks::functional_method;
+use super::writer::Writer;
+use super::{Part, is_one_of};
+
+pub(super) struct Table(Vec<Section>);
+
+struct Section {
+    classes: Vec<&'static str>,
+    /// A pattern of names, what follows its slash, and the effects.
+    entries: Vec<(WildMatch, &'static str, &'static str)>,
+}
+
+impl Table {
+    pub(super) fn new() -> Self {
+        let mut sections = Vec::new();
+        for line in include_str!("table.txt").lines().filter(|it| !it.starts_with('#')) {
+            if let Some(classes) = line.strip_prefix('[') {
+                let classes = classes.trim_end_matches(']').split(' ').collect();
+                sections.push(Section { classes, entries: Vec::new() });
+            } else if let (Some((names, effects)), Some(section)) =
+                (line.split_once(':'), sections.last_mut())
+            {
+                let names = names.split(' ').map(|it| it.split_once('/').unwrap_or((it, "")));
+                section.entries.extend(names.map(|it| (WildMatch::new(it.0), it.1, effects)));
+            }
+        }
+        Self(sections)
+    }
+
+    pub(super) fn find(&self, call: &Writer) -> Option<&'static str> {
+        let (scene, count) = (call.scene, call.arguments.len());
+        let fits = |shape: &str| match shape {
+            "" => true,
+            "fn" => call.functions().next().is_some(),
+            _ => shape.parse() == Ok(count),
+        };
+        let sections =
+            self.0.iter().filter(|it| is_one_of(scene, call.named.class.into(), &it.classes));
+        let mut entries = sections.flat_map(|it| &it.entries);
+        entries.find(|it| it.0.matches(&scene[call.named.name]) && fits(it.1)).map(|it| it.2)
+    }
+}
+
+/// The objects that effects have asked for.
+#[derive(Default)]
+struct Fresh {
+    result: Vec<Local>,
+    entry: Vec<Local>,
+}
+
+impl Writer<'_, '_> {
+    /// Writes the effects of an entry. With callbacks they repeat.
+    pub(super) fn follow(&mut self, effects: &str) {
+        let declared = self.scene.resolve_method(self.named).candidate();
+        let is_inherited = declared.is_some_and(|it| !it.modifiers.contains(Modifiers::ABSTRACT));
+        let containers = self.this.filter(|_| is_inherited).into_iter();
+        for container in containers.chain(self.arguments.clone()) {
+            self.drain(container);
+        }
+        let fresh = self.fresh(effects);
+        let has_callbacks = self.functions().next().is_some();
+        let start = has_callbacks.then(|| self.script.begin_loop());
+        for effect in effects.split(';').map(str::trim).filter(|it| !it.is_empty()) {
+            match effect.split_once(" = ") {
+                Some((place, value)) => self.assign(place, value, &fresh),
+                None if effect == "later" => self.is_deferred = true,
+                None => _ = self.evaluate(effect, &fresh),
+            }
+        }
+        if let Some(start) = start {
+            self.script.end_loop(start);
+        }
+    }
+
+    fn fresh(&mut self, effects: &str) -> Fresh {
+        let mut fresh = Fresh::default();
+        if effects.contains("new") {
+            fresh.result.push(self.fresh_result());
+        }
+        // What a collector makes is known only by the cast that follows.
+        if &self.scene[self.named.name] == "collect" {
+            for class in ["java.util.List", "java.util.Set", "java.util.Map"] {
+                let container = self.script.allocate(self.scene.class_type(class));
+                self.share(container, fresh.result[0]);
+                self.results.push(container);
+            }
+        }
+        if effects.contains("entry") {
+            let class = if effects.contains("task") { "concurrent.Future" } else { "Map$Entry" };
+            let ty = self.scene.class_type(&format!("java.util.{class}"));
+            fresh.entry.push(self.script.allocate(ty));
+        }
+        fresh
+    }
+
+    fn assign(&mut self, place: &str, value: &str, fresh: &Fresh) {
+        let values = self.evaluate(value, fresh);
+        if place == "out" {
+            return self.results.extend(values);
+        }
+        let (holder, part) = match place.strip_prefix("view ") {
+            Some(view) => (view, Part::Backing),
+            None => split_part(place).expect("a place ends in a part"),
+        };
+        for holder in self.evaluate(holder, fresh) {
+            for &value in &values {
+                match part {
+                    Part::Backing => self.share(holder, value),
+                    _ => self.write(holder, part, value),
+                }
+            }
+        }
+    }
+
+    /// The values of an expression; none if it names an argument that the method lacks.
+    fn evaluate(&mut self, text: &str, fresh: &Fresh) -> Vec<Local> {
+        if let Some((holder, part)) = split_part(text) {
+            let mut holders = self.evaluate(holder, fresh);
+            holders.retain(|&it| self.type_of(it).is_reference());
+            return holders.into_iter().map(|it| self.read(it, part)).collect();
+        }
+        if let Some((function, operands)) = text.strip_suffix(')').and_then(|it| it.split_once('('))
+        {
+            return self.apply(function, operands, fresh);
+        }
+        let arguments = self.arguments.iter().copied();
+        match text {
+            "this" => Vec::from_iter(self.this),
+            "a" | "b" | "c" => {
+                arguments.skip(usize::from(text.as_bytes()[0] - b'a')).take(1).collect()
+            }
+            "last" => Vec::from_iter(arguments.last()),
+            "all" => arguments.collect(),
+            "even" | "odd" => arguments.skip(usize::from(text == "odd")).step_by(2).collect(),
+            "each" => self.arguments.clone().into_iter().filter_map(|it| self.item(it)).collect(),
+            "new" => fresh.result.clone(),
+            "entry" => fresh.entry.clone(),
+            "" => Vec::new(),
+            _ => unreachable!("the table has no operand `{text}`"),
+        }
+    }
+
+    fn item(&mut self, argument: Local) -> Option<Local> {
+        let is_numeric = self.this.is_none() && self.scene[self.named.class].ends_with("Stream");
+        match self.type_of(argument) {
+            ty if self.is_container(ty) => Some(self.read(argument, Part::Contents)),
+            ty => (ty == Type::OBJECT || is_numeric && ty.is_primitive()).then_some(argument),
+        }
+    }
+
+    fn apply(&mut self, function: &str, operands: &str, fresh: &Fresh) -> Vec<Local> {
+        let scene = self.scene;
+        if function == "fn" {
+            let mut arguments = Vec::new();
+            for operand in operands.split(", ") {
+                let values = self.evaluate(operand, fresh);
+                arguments.extend(self.script.either(&values));
+            }
+            let functions: Vec<_> = self.functions().collect();
+            let call = |it| self.call(functional_method(scene, self.type_of(it))?, it, &arguments);
+            return functions.into_iter().filter_map(call).collect();
+        }
+        let (receiver, name) = function.split_once('.').unwrap_or((operands, function));
+        let values = self.evaluate(receiver, fresh).into_iter();
+        let (class, name, result) = match name {
+            "text" => return values.map(|it| self.read(it, Part::Text)).collect(),
+            "show" => return values.map(|it| self.show(it, Part::Text)).collect(),
+            "task" => ("java.util.concurrent.Callable", "call", Type::OBJECT),
+            _ => ("java.lang.Throwable", name, Type::STRING),
+        };
+        let method = scene.method_signature(class, name, &[], result);
+        values.filter_map(|it| self.call(method, it, &[])).collect()
+    }
+
+    /// The arguments that are functions.
+    fn functions(&self) -> impl Iterator<Item = Local> {
+        let is_function = |it: &Local| functional_method(self.scene, self.type_of(*it)).is_some();
+        self.arguments.iter().copied().filter(is_function)
+    }
+}
+
+fn split_part(text: &str) -> Option<(&str, Part)> {
+    let contents = text.strip_suffix("[]").map(|it| (it, Part::Contents));
+    contents.or_else(|| text.strip_suffix("{}").map(|it| (it, Part::Keys)))
+}

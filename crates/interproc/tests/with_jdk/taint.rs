@@ -1,0 +1,60 @@
+//! Taint analysis against what the same programs do on the JVM.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
+
+use flowthrough_interproc::Program;
+use flowthrough_interproc::taint::{Rules, TaintOptions};
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/with_jdk/taint");
+const RULES: &str = r#"
+    source = [{ method = "<Marker: java.lang.String source()>" }]
+    sink = [{ method = "<Marker: void sink(java.lang.Object)>", argument = 0 }]
+    sanitizer = [{ method = "<Marker: * escape(*)>" }]
+"#;
+
+fn run(tool: &str, classes: &Path, arguments: &[&str]) -> String {
+    let program = flowthrough_jvm::find_jdk().expect("a JDK is installed").join("bin").join(tool);
+    let prefix = if tool == "javac" { "-J" } else { "" };
+    let options = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"].map(|it| format!("{prefix}{it}"));
+    let output = Command::new(program).args(options).args(arguments).current_dir(classes).output();
+    let output = output.unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Fails if a flow is missed, and gives the programs that have false alarms.
+fn false_alarms(batch: &str, count: usize) -> Vec<String> {
+    let classes = tempfile::tempdir().unwrap();
+    let [marker, file] = ["Marker", batch].map(|it| format!("{FOLDER}/{it}.java"));
+    run("javac", classes.path(), &["-d", ".", &marker, &file]);
+    let truth = run("java", classes.path(), &["-cp", ".", "Marker", batch]);
+    assert_eq!(truth.lines().count(), count);
+
+    let scene = flowthrough_jvm::open(classes.path()).unwrap();
+    let rules = Rules::parse(RULES, "rules").unwrap();
+    let (mut missed, mut alarms) = (Vec::new(), Vec::new());
+    for (name, lines) in truth.lines().map(|it| it.split_once(' ').unwrap()) {
+        let leaks: BTreeSet<u32> = lines.split_whitespace().map(|it| it.parse().unwrap()).collect();
+        assert_eq!(leaks.is_empty(), name.ends_with("Safe"), "{name} is not what it is called");
+        let find = |options| -> BTreeSet<u32> {
+            let taint = Program::from_main(&scene, name).taint_with(&rules, options).unwrap();
+            taint.flows.iter().map(|it| it.sink().line.unwrap()).collect()
+        };
+        let found = find(TaintOptions::new());
+        assert!(found.is_subset(&find(TaintOptions::new().budget(0))), "{name}");
+        missed.extend((!leaks.is_subset(&found)).then(|| name.to_owned()));
+        alarms.extend((!found.is_subset(&leaks)).then(|| name.to_owned()));
+    }
+    alarms.sort();
+    assert!(missed.is_empty(), "missed: {missed:?}, false alarms: {alarms:?}");
+    alarms
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn each_feature_is_followed() {
+    // An exception of another class would reach the `finally` with the data.
+    assert_eq!(false_alarms("Basics", 94), ["Basics$FinallySafe"]);
+}
