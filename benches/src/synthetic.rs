@@ -109,12 +109,8 @@ impl ForwardFlowAnalysis for Counters {
 #[inline]
 fn count_up(value: Interval) -> Interval {
     let test = |comparison| value.refine(comparison, Interval::constant(1000), Width::Bits64);
-    let next = test(Comparison::Less).add(Interval::constant(1), Width::Bits64);
-    if test(Comparison::Less.negated()).is_empty() {
-        next
-    } else {
-        next.hull(Interval::constant(0))
-    }
+    let next = test(Comparison::Lt).add(Interval::constant(1), Width::Bits64);
+    if test(Comparison::Lt.negated()).is_empty() { next } else { next.hull(Interval::constant(0)) }
 }
 
 #[cfg(test)]

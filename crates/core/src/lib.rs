@@ -30,6 +30,7 @@
 //! # Ok::<(), flowthrough_core::flow::SolveError>(())
 //! ```
 
+mod comparison;
 pub mod flow;
 pub mod graph;
 mod index;

@@ -27,7 +27,6 @@ use smallvec::SmallVec;
 use self::distance::{comparing, difference, sum};
 use self::pairs::Pairs;
 use crate::clone_by_field::clone_by_field;
-use crate::intervals::relation;
 use crate::origins::copied;
 use crate::phis::phi_values;
 use crate::{Intervals, Ranges, edge_condition};
@@ -238,7 +237,7 @@ impl<'b> ArrayBounds<'b> {
                 let [ours, theirs] = [operand, other].map(|it| self.distance(known, it, array));
                 let distance = match comparison {
                     Comparison::Ne if self.fits(theirs, operand) => {
-                        ours.refine(relation(comparison), theirs, Width::Bits64)
+                        ours.refine(comparison, theirs, Width::Bits64)
                     }
                     _ => ours.intersection(comparing(comparison, theirs)),
                 };

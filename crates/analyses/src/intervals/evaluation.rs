@@ -5,7 +5,7 @@ use flowthrough_core::ir::{
     BinaryOp, ClassName, Comparison, Immediate, Invoke, InvokeKind, Place, Type, UnaryOp, Value,
 };
 
-use super::{Intervals, Ranges, relation};
+use super::{Intervals, Ranges};
 use crate::origins::copied;
 
 const TRUTH: Interval = Interval::new(0, 1);
@@ -90,8 +90,7 @@ fn unary(op: UnaryOp, operand: Interval, width: Width) -> Interval {
 
 pub(super) fn binary(op: BinaryOp, left: Interval, right: Interval, width: Width) -> Interval {
     let outcomes = |outcomes: &[(Comparison, i64)]| {
-        let possible =
-            outcomes.iter().filter(|it| !left.refine(relation(it.0), right, width).is_empty());
+        let possible = outcomes.iter().filter(|it| !left.refine(it.0, right, width).is_empty());
         possible.fold(Interval::EMPTY, |all, it| all.hull(Interval::constant(it.1)))
     };
     match op {

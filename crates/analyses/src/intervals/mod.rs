@@ -25,7 +25,6 @@ use flowthrough_core::graph::Edge;
 use flowthrough_core::ir::{Body, Constant, Dialect, Immediate, Local, Scene, Stmt, Type, Unit};
 
 pub use self::ranges::Ranges;
-pub(crate) use self::refinement::relation;
 use self::thresholds::Thresholds;
 use crate::origins::Origins;
 use crate::phis::phi_values;

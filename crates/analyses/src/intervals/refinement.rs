@@ -1,6 +1,6 @@
 //! What follows for intervals when control takes an edge, or a statement does not throw.
 
-use flowthrough_core::flow::lattice::{self, Interval, Width};
+use flowthrough_core::flow::lattice::{Interval, Width};
 use flowthrough_core::graph::{Edge, EdgeKind};
 use flowthrough_core::ir::{
     BinaryOp, Comparison, Condition, Constant, Immediate, Local, Place, Stmt, Type, UnaryOp, Unit,
@@ -11,19 +11,6 @@ use super::evaluation::binary;
 use super::{Intervals, Ranges};
 use crate::edge_condition;
 
-/// The IR's comparison as that of intervals.
-#[inline]
-pub(crate) fn relation(comparison: Comparison) -> lattice::Comparison {
-    match comparison {
-        Comparison::Eq => lattice::Comparison::Equal,
-        Comparison::Ne => lattice::Comparison::NotEqual,
-        Comparison::Lt => lattice::Comparison::Less,
-        Comparison::Le => lattice::Comparison::LessOrEqual,
-        Comparison::Gt => lattice::Comparison::Greater,
-        Comparison::Ge => lattice::Comparison::GreaterOrEqual,
-    }
-}
-
 impl Intervals<'_> {
     #[inline]
     pub(super) fn assume_completion(&self, ranges: &mut Ranges, stmt: Stmt<'_>, unit: Unit) {
@@ -32,7 +19,7 @@ impl Intervals<'_> {
             self.compare(ranges, index, Comparison::Ge, zero, unit);
             self.compare(ranges, index, Comparison::Lt, self.length(ranges, array), unit);
             let index = self.value(ranges, index).intersection(self.any_length());
-            let longer = self.any_length().refine(relation(Comparison::Gt), index, Width::Bits64);
+            let longer = self.any_length().refine(Comparison::Gt, index, Width::Bits64);
             self.restrict_length(ranges, array, longer, unit);
         }
         match stmt {
@@ -114,7 +101,7 @@ impl Intervals<'_> {
         cases.sort_unstable();
         let rest =
             cases.iter().chain(cases.iter().rev()).fold(self.value(ranges, key), |rest, &it| {
-                rest.refine(relation(Comparison::Ne), Interval::constant(it), Width::Bits64)
+                rest.refine(Comparison::Ne, Interval::constant(it), Width::Bits64)
             });
         self.restrict(ranges, key, rest, unit);
     }
@@ -127,8 +114,7 @@ impl Intervals<'_> {
         other: Interval,
         unit: Unit,
     ) {
-        let possible =
-            self.value(ranges, operand).refine(relation(comparison), other, Width::Bits64);
+        let possible = self.value(ranges, operand).refine(comparison, other, Width::Bits64);
         self.restrict(ranges, operand, possible, unit);
     }
 

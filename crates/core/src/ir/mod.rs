@@ -71,6 +71,6 @@ pub use signature::{FieldSignature, MethodSignature, MethodType, Prototype};
 pub use stmt::{Condition, Operation, Stmt};
 pub use types::{Type, TypeKind};
 pub use validate::{InvalidBody, Location, Violation};
-pub use value::{
-    BinaryOp, Binding, Comparison, Immediate, Invoke, InvokeKind, Place, UnaryOp, Value,
-};
+pub use value::{BinaryOp, Binding, Immediate, Invoke, InvokeKind, Place, UnaryOp, Value};
+
+pub use crate::comparison::Comparison;

@@ -1,6 +1,7 @@
 //! Values: what statements compute with.
 
 use super::{Bootstrap, ClassName, Constant, FieldSignature, Local, MethodSignature, Type};
+use crate::comparison::Comparison;
 
 /// An operand: a local or a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -206,42 +207,6 @@ impl BinaryOp {
             Self::Cmpg => "cmpg",
             Self::Compare(comparison) => comparison.symbol(),
         }
-    }
-}
-
-/// A relation between two integers or references.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Comparison {
-    /// `==`
-    Eq,
-    /// `!=`
-    Ne,
-    /// `<`
-    Lt,
-    /// `<=`
-    Le,
-    /// `>`
-    Gt,
-    /// `>=`
-    Ge,
-}
-
-impl Comparison {
-    /// How the relation is written.
-    pub fn symbol(self) -> &'static str {
-        ["==", "!=", "<", "<=", ">", ">="][self as usize]
-    }
-
-    /// The relation that holds exactly when this one does not.
-    #[inline]
-    pub fn negated(self) -> Self {
-        [Self::Ne, Self::Eq, Self::Ge, Self::Gt, Self::Le, Self::Lt][self as usize]
-    }
-
-    /// The same relation with its operands exchanged.
-    #[inline]
-    pub fn swapped(self) -> Self {
-        [Self::Eq, Self::Ne, Self::Gt, Self::Ge, Self::Lt, Self::Le][self as usize]
     }
 }
 

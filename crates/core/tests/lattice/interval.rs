@@ -131,12 +131,12 @@ fn refinement_keeps_just_the_members_that_can_pass() {
             assert_eq!(refined(comparison.swapped()), passing(&|x, y| holds(&y, &x)));
         });
     };
-    check(Comparison::Equal, i64::eq);
-    check(Comparison::NotEqual, i64::ne);
-    check(Comparison::Less, i64::lt);
-    check(Comparison::LessOrEqual, i64::le);
-    check(Comparison::Greater, i64::gt);
-    check(Comparison::GreaterOrEqual, i64::ge);
+    check(Comparison::Eq, i64::eq);
+    check(Comparison::Ne, i64::ne);
+    check(Comparison::Lt, i64::lt);
+    check(Comparison::Le, i64::le);
+    check(Comparison::Gt, i64::gt);
+    check(Comparison::Ge, i64::ge);
 }
 
 #[test]
@@ -197,4 +197,11 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_relation_has_its_name_in_full_too() {
+    use Comparison as C;
+    let in_full = [C::Equal, C::NotEqual, C::Less, C::LessOrEqual, C::Greater, C::GreaterOrEqual];
+    assert_eq!(in_full.map(C::symbol), ["==", "!=", "<", "<=", ">", ">="]);
 }

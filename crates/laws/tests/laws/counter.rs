@@ -43,7 +43,7 @@ impl ForwardBranchedFlowAnalysis for Counter {
 
     fn flow_through_edge(&self, i: &mut Interval, edge: Edge<usize>) -> Feasibility {
         if edge.from == 1 {
-            let test = if edge.to == 2 { Comparison::Less } else { Comparison::Less.negated() };
+            let test = if edge.to == 2 { Comparison::Lt } else { Comparison::Lt.negated() };
             *i = i.refine(test, Interval::constant(self.limit), Bits64);
         }
         if i.is_empty() { Feasibility::Infeasible } else { Feasibility::Feasible }

@@ -63,10 +63,11 @@ mod product;
 
 use std::fmt::Debug;
 
+pub use crate::comparison::Comparison;
 pub use dual::Dual;
 pub use environment::Environment;
 pub use flat::Flat;
-pub use interval::{Comparison, Interval, Width};
+pub use interval::{Interval, Width};
 pub use lifted::Lifted;
 
 /// Values that are ordered by how much they allow, and are changed in place.

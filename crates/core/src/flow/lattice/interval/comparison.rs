@@ -1,52 +1,7 @@
 //! What a comparison teaches about its operands.
 
 use super::{Interval, Width};
-
-/// A comparison of signed integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Comparison {
-    /// `==`
-    Equal,
-    /// `!=`
-    NotEqual,
-    /// `<`
-    Less,
-    /// `<=`
-    LessOrEqual,
-    /// `>`
-    Greater,
-    /// `>=`
-    GreaterOrEqual,
-}
-
-impl Comparison {
-    /// The comparison that holds when this one does not.
-    #[inline]
-    #[must_use]
-    pub fn negated(self) -> Self {
-        match self {
-            Self::Equal => Self::NotEqual,
-            Self::NotEqual => Self::Equal,
-            Self::Less => Self::GreaterOrEqual,
-            Self::LessOrEqual => Self::Greater,
-            Self::Greater => Self::LessOrEqual,
-            Self::GreaterOrEqual => Self::Less,
-        }
-    }
-
-    /// The comparison that says the same with the operands exchanged.
-    #[inline]
-    #[must_use]
-    pub fn swapped(self) -> Self {
-        match self {
-            Self::Equal | Self::NotEqual => self,
-            Self::Less => Self::Greater,
-            Self::LessOrEqual => Self::GreaterOrEqual,
-            Self::Greater => Self::Less,
-            Self::GreaterOrEqual => Self::LessOrEqual,
-        }
-    }
-}
+use crate::comparison::Comparison;
 
 impl Interval {
     /// The smallest interval of the members that compare in this way with some member of `other`.
@@ -59,13 +14,13 @@ impl Interval {
         let at_most = ours.intersection(Self::new(i64::MIN, high));
         let at_least = ours.intersection(Self::new(low, i64::MAX));
         match comparison {
-            Comparison::Equal => at_most.intersection(at_least),
-            Comparison::NotEqual if low == high => ours.without(low),
-            Comparison::NotEqual => ours,
-            Comparison::Less => at_most.without(high),
-            Comparison::LessOrEqual => at_most,
-            Comparison::Greater => at_least.without(low),
-            Comparison::GreaterOrEqual => at_least,
+            Comparison::Eq => at_most.intersection(at_least),
+            Comparison::Ne if low == high => ours.without(low),
+            Comparison::Ne => ours,
+            Comparison::Lt => at_most.without(high),
+            Comparison::Le => at_most,
+            Comparison::Gt => at_least.without(low),
+            Comparison::Ge => at_least,
         }
     }
 

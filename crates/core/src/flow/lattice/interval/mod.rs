@@ -6,8 +6,6 @@ mod comparison;
 
 use std::fmt;
 
-pub use comparison::Comparison;
-
 use super::{Lattice, Meet, Top};
 use crate::flow::SparseSet;
 
@@ -51,7 +49,7 @@ impl Width {
 ///
 /// let (index, one) = (Interval::new(0, i64::MAX), Interval::constant(1));
 /// assert_eq!(index.add(one, Bits32), Bits32.range());
-/// let index = index.refine(Comparison::Less, Interval::constant(100), Bits32);
+/// let index = index.refine(Comparison::Lt, Interval::constant(100), Bits32);
 /// assert_eq!(index.add(one, Bits32), Interval::new(1, 100));
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
