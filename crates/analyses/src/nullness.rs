@@ -26,7 +26,7 @@ use flowthrough_core::ir::{
 
 use crate::clone_by_field::clone_by_field;
 use crate::edge_condition;
-use crate::origins::{Origins, copied};
+use crate::origins::Origins;
 use crate::phis::phi_values;
 
 /// The locals that are `null` on every path that can be taken, and those that never are. Nothing
@@ -229,7 +229,7 @@ impl KnownNullness {
     #[inline(always)]
     fn of(&self, value: Value<'_>) -> Option<bool> {
         use Constant::{Class, MethodHandle, MethodType, Null, String};
-        match copied(value).map_or(value, Value::from) {
+        match value.copied().map_or(value, Value::from) {
             Value::Local(local) => self.get(local),
             Value::Constant(Null) => Some(true),
             Value::Constant(String(_) | Class(_) | MethodType(_) | MethodHandle(_))

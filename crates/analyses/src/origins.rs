@@ -82,7 +82,7 @@ impl<'b> Origins<'b> {
     /// `local`, the local that it is a copy or checked cast of, and so on.
     #[inline]
     pub(crate) fn copies(&self, local: Local, unit: Unit) -> impl Iterator<Item = Local> {
-        let source = move |&local: &Local| copied(self.value(local, unit)?)?.as_local();
+        let source = move |&local: &Local| self.value(local, unit)?.copied()?.as_local();
         std::iter::successors(Some(local), source).take(REACH)
     }
 
@@ -121,14 +121,5 @@ impl<'b> Origins<'b> {
             }
         }
         None
-    }
-}
-
-/// The operand that a value equals, if it is a copy or a checked cast.
-#[inline]
-pub(crate) fn copied(value: Value<'_>) -> Option<Immediate> {
-    match value {
-        Value::Cast(ty, operand) if ty.is_reference() => Some(operand),
-        _ => value.as_immediate(),
     }
 }

@@ -27,7 +27,6 @@ use smallvec::SmallVec;
 use self::distance::{comparing, difference, sum};
 use self::pairs::Pairs;
 use crate::clone_by_field::clone_by_field;
-use crate::origins::copied;
 use crate::phis::phi_values;
 use crate::{Intervals, Ranges, edge_condition};
 
@@ -209,7 +208,7 @@ impl<'b> ArrayBounds<'b> {
         let as_integer =
             as_integer.map(|&(it, pair)| (pair, self.evaluate(known, value, it, unit)));
         let as_array = self.pairs.integers_of(local).iter().map(|&(integer, pair)| {
-            let distance = match (value, copied(value)) {
+            let distance = match (value, value.copied()) {
                 (Value::NewArray(_, length) | Value::NewMultiArray(_, &[length, ..]), _) => {
                     self.gap(integer, length, unit)
                 }

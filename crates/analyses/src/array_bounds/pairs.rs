@@ -2,8 +2,6 @@
 
 use flowthrough_core::ir::{Body, Local, Operation, Place, Stmt, Unit, Value};
 
-use crate::origins::copied;
-
 /// An integer is tracked against at most this many arrays.
 const MOST_ARRAYS: usize = 16;
 
@@ -115,7 +113,7 @@ fn add_sources(body: &Body, unit: Unit, sources: &mut Vec<(Local, Local)>) {
             return sources.extend(compared.into_iter().flat_map(|(x, y)| [(x, y), (y, x)]));
         }
         Stmt::Assign(local, Value::Binary(..)) | Stmt::Phi { local, .. } => local,
-        Stmt::Assign(local, value) if copied(value).is_some() => local,
+        Stmt::Assign(local, value) if value.copied().is_some() => local,
         _ => return,
     };
     sources.extend(body.used_locals(unit).map(|source| (local, source)));

@@ -6,7 +6,6 @@ use flowthrough_core::ir::{
 };
 
 use super::{Intervals, Ranges};
-use crate::origins::copied;
 
 const TRUTH: Interval = Interval::new(0, 1);
 
@@ -14,7 +13,7 @@ impl Intervals<'_> {
     /// What a value can be if it is an integer, and what its length can be if it is an array.
     #[inline]
     pub(super) fn evaluate(&self, ranges: &Ranges, value: Value<'_>) -> (Interval, Interval) {
-        let length = match (value, copied(value)) {
+        let length = match (value, value.copied()) {
             (Value::NewArray(_, length) | Value::NewMultiArray(_, &[length, ..]), _) => {
                 self.value(ranges, length)
             }

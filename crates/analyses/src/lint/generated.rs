@@ -8,7 +8,6 @@ use foldhash::HashSet;
 
 use super::source::Source;
 use super::{Finding, Rule};
-use crate::origins::copied;
 
 pub(super) struct Generated<'a> {
     source: &'a Source<'a>,
@@ -76,7 +75,7 @@ impl<'a> Generated<'a> {
     fn is_binding(&self, unit: Unit) -> bool {
         let Source { body, origins, .. } = *self.source;
         let from = |unit| match body.stmt(unit) {
-            Stmt::Assign(_, value) => copied(value)?.as_local(),
+            Stmt::Assign(_, value) => value.copied()?.as_local(),
             _ => None,
         };
         let temporary = |&unit: &Unit| {

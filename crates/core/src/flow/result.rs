@@ -116,12 +116,20 @@ where
 
     /// The merge of the facts that go with exceptions out of the graph, or `None` if none does.
     pub fn flow_at_exceptional_exit(&self) -> Option<P::Fact> {
+        self.merge_all(self.escaping_flows().map(|(_, fact)| fact))
+    }
+
+    /// Each reachable node whose exception may leave the graph, with the fact that goes with it.
+    pub fn escaping_flows(&self) -> impl Iterator<Item = (P::Point, P::Fact)> {
         let mut cursor = self.cursor();
         let escaping = self.graph.nodes().enumerate().filter(|&(it, _)| self.skeleton.escapes(it));
-        self.merge_all(escaping.filter_map(|(_, node)| match P::DIRECTION {
-            Direction::Forward => self.thrown(&mut cursor, node),
-            Direction::Backward => cursor.flow_before(node).map(|_| self.analysis.boundary()),
-        }))
+        escaping.filter_map(move |(_, node)| {
+            let fact = match P::DIRECTION {
+                Direction::Forward => self.thrown(&mut cursor, node),
+                Direction::Backward => cursor.flow_before(node).map(|_| self.analysis.boundary()),
+            };
+            Some((node, fact?))
+        })
     }
 
     fn thrown(&self, cursor: &mut Cursor<'_, P, G, Kind>, node: P::Point) -> Option<P::Fact> {

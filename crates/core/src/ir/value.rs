@@ -66,6 +66,16 @@ impl Value<'_> {
             _ => None,
         }
     }
+
+    /// The operand that the value equals: a local or constant itself, or what a cast of a
+    /// reference checks.
+    #[inline]
+    pub fn copied(self) -> Option<Immediate> {
+        match self {
+            Self::Cast(ty, operand) if ty.is_reference() => Some(operand),
+            _ => self.as_immediate(),
+        }
+    }
 }
 
 /// A location on the heap.

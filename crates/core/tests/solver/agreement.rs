@@ -111,8 +111,10 @@ proptest! {
         let returned = graph.tails().filter_map(|node| Some(expected[node]?.1));
         prop_assert_eq!(result.flow_at_exit(), returned.reduce(merge));
         let escaping = graph.nodes().filter(|&node| graph.escapes(node));
-        let thrown = escaping.filter_map(|node| Some(naive::thrown(&masks, expected[node]?)));
-        prop_assert_eq!(result.flow_at_exceptional_exit(), thrown.reduce(merge));
+        let thrown = escaping.filter_map(|node| Some((node, naive::thrown(&masks, expected[node]?))));
+        let thrown: Vec<_> = thrown.collect();
+        prop_assert_eq!(&result.escaping_flows().collect::<Vec<_>>(), &thrown);
+        prop_assert_eq!(result.flow_at_exceptional_exit(), thrown.iter().map(|it| it.1).reduce(merge));
     }
 
     #[test]
