@@ -48,6 +48,7 @@ mod single_assignment;
 mod spanning_tree;
 mod sparse_constants;
 mod strong_liveness;
+mod unassigned;
 mod value_numbering;
 mod very_busy_expressions;
 

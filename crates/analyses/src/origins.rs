@@ -1,11 +1,15 @@
 //! What a local was computed from, so that a test of it can teach something about other locals.
 
-use flowthrough_core::flow::{BitSet, FlowSet};
+use std::sync::OnceLock;
+
+use flowthrough_core::flow::{BitSet, FlowSet, SharedSet};
 use flowthrough_core::ir::{
     Body, Comparison, Condition, Constant, Dialect, Immediate, Local, Operation, Stmt, Type, Unit,
     Value,
 };
 use smallvec::{SmallVec, smallvec};
+
+use crate::unassigned::read_unassigned;
 
 /// How many units are searched for a definition, and how many copies are followed.
 const REACH: usize = 6;
@@ -21,7 +25,7 @@ enum Definitions {
 /// Finds the assignment `x = e` after which neither `x` nor an operand of `e` has changed.
 ///
 /// It looks a few units back within a block. Further away it needs all those locals to have one
-/// definition: as no local is read before it is assigned, each definition then dominates the next.
+/// definition, and none to be read before it is assigned: each definition then dominates the next.
 /// Answers depend on no fact, so they keep an analysis monotone.
 #[derive(Clone, Debug)]
 pub(crate) struct Origins<'b> {
@@ -29,6 +33,7 @@ pub(crate) struct Origins<'b> {
     definitions: SmallVec<[Definitions; 32]>,
     /// The units that a jump or an exception leads to.
     targets: BitSet<Unit>,
+    read_unassigned: OnceLock<SharedSet<Local>>,
 }
 
 impl<'b> Origins<'b> {
@@ -47,7 +52,7 @@ impl<'b> Origins<'b> {
                 None => body.jump_targets(unit).iter().for_each(|&it| targets.insert(it)),
             }
         }
-        Self { body, definitions, targets }
+        Self { body, definitions, targets, read_unassigned: OnceLock::new() }
     }
 
     /// The unit that control must have come from.
@@ -65,12 +70,12 @@ impl<'b> Origins<'b> {
     }
 
     /// A copy, cast, `instanceof` or arithmetic that would give `local` the value that it has
-    /// before `unit`, where it must have been assigned.
+    /// before `unit`, which reads it or a local that is computed from it.
     #[inline]
     pub(crate) fn value(&self, local: Local, unit: Unit) -> Option<Value<'b>> {
         let definition = match self.definitions[local.index()] {
             Definitions::One(it) if !self.computes(it) => return None,
-            Definitions::One(it) if self.has_fixed_operands(it) => it,
+            Definitions::One(it) if self.is_fixed(local) && self.has_fixed_operands(it) => it,
             _ => self.nearby_definition(local, unit).filter(|&it| self.computes(it))?,
         };
         match self.body.stmt(definition) {
@@ -107,7 +112,18 @@ impl<'b> Origins<'b> {
     }
 
     fn has_fixed_operands(&self, unit: Unit) -> bool {
-        self.body.used_locals(unit).all(|it| self.definitions[it.index()] != Definitions::Many)
+        self.body.used_locals(unit).all(|it| self.is_fixed(it))
+    }
+
+    /// Whether every read of a local gets its value from one place.
+    #[inline]
+    fn is_fixed(&self, local: Local) -> bool {
+        let unassigned = || self.read_unassigned.get_or_init(|| read_unassigned(self.body));
+        match self.definitions[local.index()] {
+            Definitions::None | Definitions::Entry => true,
+            Definitions::One(_) => self.body.is_verified() || !unassigned().contains(local),
+            Definitions::Many => false,
+        }
     }
 
     fn nearby_definition(&self, local: Local, mut unit: Unit) -> Option<Unit> {

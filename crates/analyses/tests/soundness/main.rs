@@ -21,4 +21,5 @@ mod nullness;
 mod runtime_types;
 mod scale;
 mod textbook;
+mod unassigned;
 mod value_numbers;

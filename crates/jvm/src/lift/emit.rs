@@ -41,6 +41,7 @@ impl Emitter<'_> {
     pub(super) fn run(mut self) -> Body {
         let blocks = self.blocks;
         let mut builder = BodyBuilder::new(self.input.method.signature, Dialect::Jvm);
+        builder.assume_verified();
         self.prepare(&mut builder);
         self.add_traps(&mut builder);
         for block in ENTRY..blocks.landings {

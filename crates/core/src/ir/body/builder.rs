@@ -51,6 +51,7 @@ impl BodyBuilder {
             signature,
             dialect,
             revision: 0,
+            is_verified: false,
             store: Default::default(),
             layout: Default::default(),
             locals: Default::default(),
@@ -152,6 +153,11 @@ impl BodyBuilder {
         let unit = self.assign(local, Value::Cast(ty, operand));
         self.body.implied_casts.push((unit, ty));
         unit
+    }
+
+    /// Says that the code is [verified](Body::is_verified), which spares analyses a check.
+    pub fn assume_verified(&mut self) {
+        self.body.is_verified = true;
     }
 
     /// Adds a trap. Its end may be a label that is bound after the last statement.

@@ -218,5 +218,6 @@ impl Body {
 
     pub(super) fn revise(&mut self) {
         self.revision = self.revision.wrapping_add(1);
+        self.is_verified = false;
     }
 }

@@ -80,6 +80,8 @@ pub struct Body {
     dialect: Dialect,
     /// Counts edits, so that a patch for an earlier state is refused.
     revision: u32,
+    /// Any edit clears it.
+    is_verified: bool,
     store: Store,
     layout: Layout,
     locals: Locals,
@@ -111,6 +113,13 @@ impl Body {
     #[inline]
     pub fn revision(&self) -> u32 {
         self.revision
+    }
+
+    /// Whether the body is, without any edit, code that runs only if the JVM's verifier accepts it.
+    /// No run of such code reads a local before it is assigned.
+    #[inline]
+    pub fn is_verified(&self) -> bool {
+        self.is_verified
     }
 
     /// What a unit does.
