@@ -28,8 +28,8 @@ impl Display for Block {
 /// The basic blocks of any graph whose nodes are numbered in program order.
 ///
 /// A block starts at each *leader*: a head, the target of a jump, and the node after a jump or a
-/// tail. A node that may throw to a handler is a block of its own, so that the facts before and
-/// after a block are all that a handler can see.
+/// tail. A node that may throw is a block of its own, so that the facts before and after a block
+/// are all that an exception can carry.
 #[doc(alias = "BriefBlockGraph", alias = "ExceptionalBlockGraph")]
 #[derive(Clone, Debug)]
 pub struct BlockGraph<'g, G> {
@@ -42,9 +42,21 @@ pub struct BlockGraph<'g, G> {
 impl<'g, G: DirectedGraph> BlockGraph<'g, G> {
     /// Finds the blocks of a graph.
     pub fn new(graph: &'g G) -> Self {
+        Self::build(graph, true)
+    }
+
+    /// Finds the blocks as if no exception left the graph, so that only a node that throws to a
+    /// handler is cut out. These longer blocks are the ones to show to people.
+    pub fn without_escapes(graph: &'g G) -> Self {
+        Self::build(graph, false)
+    }
+
+    fn build(graph: &'g G, has_escapes: bool) -> Self {
         let nodes = graph.skeleton();
-        let mut leaders: Vec<_> =
-            (0..nodes.node_count()).filter(|&it| is_leader(&nodes, it)).collect();
+        let escapes = |node| has_escapes && nodes.escapes(node);
+        // Node 0 is a leader by the rule.
+        let leads = |&node: &usize| is_leader(&nodes, node) || escapes(node) || escapes(node - 1);
+        let mut leaders: Vec<_> = (0..nodes.node_count()).filter(leads).collect();
         leaders.push(nodes.node_count());
         let exit = leaders.len();
         let block_of = |node| leaders.partition_point(|&leader| leader <= node);
@@ -69,7 +81,7 @@ impl<'g, G: DirectedGraph> BlockGraph<'g, G> {
                 builder.edge(exit, EdgeKind::FallThrough);
             }
             edges(true).for_each(|edge| builder.edge(block_of(edge.to), edge.kind));
-            builder.end_node((first..end).any(|node| nodes.escapes(node)));
+            builder.end_node(escapes(first));
         }
         builder.tail();
         builder.end_node(false);

@@ -1,6 +1,7 @@
 //! Unit graphs, the throw analysis and block graphs, on small methods.
 
 use flowthrough_cfg::{Block, BlockGraph, ThrowAnalysis, UnitGraph, UnitThrowAnalysis};
+use flowthrough_core::flow::{BitSet, FlowSet, ForwardFlowAnalysis};
 use flowthrough_core::graph::{AdjacencyGraph, DirectedGraph, EdgeKind, Segment};
 use flowthrough_core::ir::{Body, Class, Scene, Stmt};
 use flowthrough_jimple::{Printer, parse_body};
@@ -206,4 +207,38 @@ fn straight_line_code_of_any_length_is_one_block() {
     let line = AdjacencyGraph::from_edges(count, (1..count).map(|to| (to - 1, to)));
     assert_eq!(BlockGraph::new(&line).members(Block::Basic(1)).len(), count);
     assert!(BlockGraph::new(&AdjacencyGraph::new(0)).successors(Block::Entry).eq([Block::Exit]));
+}
+
+/// The node that ran last, with a transfer function for whole blocks.
+struct Latest<'a>(&'a BlockGraph<'a, AdjacencyGraph>);
+
+impl ForwardFlowAnalysis for Latest<'_> {
+    type Node = Block;
+    type Flow = BitSet<usize>;
+
+    fn new_initial_flow(&self) -> Self::Flow {
+        BitSet::new()
+    }
+
+    fn entry_initial_flow(&self) -> Self::Flow {
+        BitSet::new()
+    }
+
+    fn merge(&self, into: &mut Self::Flow, other: &Self::Flow) {
+        into.union_with(other);
+    }
+
+    fn flow_through(&self, latest: &mut Self::Flow, block: Block) {
+        self.0.members(block).for_each(|node| *latest = BitSet::from_iter([node]));
+    }
+}
+
+#[test]
+fn an_exception_that_escapes_carries_the_state_in_the_middle_of_straight_code() {
+    let mut line = AdjacencyGraph::from_edges(6, (1..6).map(|to| (to - 1, to)));
+    line.set_escapes(3, true);
+    let thrown = |blocks| Latest(blocks).solve(blocks).unwrap().flow_at_exceptional_exit();
+    let (blocks, long_blocks) = (BlockGraph::new(&line), BlockGraph::without_escapes(&line));
+    assert_eq!(thrown(&blocks), Some(BitSet::from_iter([2, 3])));
+    assert_eq!((thrown(&long_blocks), long_blocks.node_count()), (None, 3));
 }

@@ -128,7 +128,7 @@ impl<'a> Notation<'a> {
 
     /// As [`listing`](Self::listing), but by basic block, and with jumps to blocks: `goto B4`.
     pub fn block_listing<'g>(scene: &Scene, graph: &'g UnitGraph<'_>) -> Listing<'g> {
-        let blocks = BlockGraph::new(graph);
+        let blocks = BlockGraph::without_escapes(graph);
         let notation = Notation::new(scene, graph.body()).with_targets(|it| blocks.block_of(it));
         notation.list(graph, |_, _| {}).by_block()
     }

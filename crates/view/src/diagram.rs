@@ -86,7 +86,7 @@ impl Diagram {
             lines: Vec::new(),
         };
         let (cards, arrows) = if is_by_block {
-            let blocks = BlockGraph::new(listing);
+            let blocks = BlockGraph::without_escapes(listing);
             let cards = blocks.nodes().map(|it| card(it.to_string(), members(&blocks, it)));
             (cards.collect(), arrows(&blocks))
         } else {

@@ -34,7 +34,7 @@ fn write_facts(out: &mut String, facts: Option<&Facts>) {
 pub(crate) fn write_graph(out: &mut String, listing: &Listing<'_>) {
     open(out, listing);
     if listing.is_by_block {
-        let blocks = BlockGraph::new(listing);
+        let blocks = BlockGraph::without_escapes(listing);
         out.push_str(", \"blocks\": [");
         separated(out, ", ", blocks.nodes(), |out, block| {
             put!(out, "{{\"name\": \"{block}\", \"units\": [");

@@ -70,8 +70,8 @@ impl<'g> Listing<'g> {
         Self { labels: written, ..self }
     }
 
-    /// Groups the nodes into the blocks of a [`BlockGraph`]. For `goto B4`, have the text of a
-    /// node name its targets with [`BlockGraph::block_of`].
+    /// Groups the nodes into the blocks of [`BlockGraph::without_escapes`]. For `goto B4`, have the
+    /// text of a node name its targets with [`BlockGraph::block_of`].
     pub fn by_block(self) -> Self {
         Self { is_by_block: true, ..self }
     }

@@ -41,7 +41,7 @@ pub(crate) fn write(out: &mut String, listing: &Listing<'_>, history: &History) 
         write_wrapped(out, "Bits from the left: ".len(), pieces(universe.iter().map(|it| &**it)));
         out.push('\n');
     }
-    let blocks = BlockGraph::new(listing);
+    let blocks = BlockGraph::without_escapes(listing);
     let margin = format!("B{}", blocks.node_count()).len().max("block".len()) + 2;
     let mut reader = Reader::new(history, &blocks);
     let mut columns = sweeps(&history.steps).map(|steps| reader.column(steps)).peekable();

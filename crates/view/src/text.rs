@@ -202,7 +202,7 @@ impl<'a> Columns<'a> {
         let fitting = widths(&listing.texts).filter(|&it| it <= STATEMENT_WIDTH);
         Self {
             listing,
-            blocks: listing.is_by_block.then(|| BlockGraph::new(listing)),
+            blocks: listing.is_by_block.then(|| BlockGraph::without_escapes(listing)),
             number,
             indent: number + GAP + label,
             statement: fitting.fold("statement".len(), usize::max),

@@ -33,7 +33,10 @@ impl Cfg {
     fn show(&self, subject: &impl Subject, piece: &mut Piece) -> Done {
         let graph = subject.graph();
         match self.common.summary {
-            true => drop(black_box((graph, self.graphs.blocks.then(|| BlockGraph::new(graph))))),
+            true => drop(black_box((
+                graph,
+                self.graphs.blocks.then(|| BlockGraph::without_escapes(graph)),
+            ))),
             false => self.graphs.write(&mut piece.text, &self.graphs.listing(subject)),
         }
         Ok(())

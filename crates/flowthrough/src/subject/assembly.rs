@@ -40,7 +40,7 @@ impl Subject for FunctionGraph<'_> {
     }
 
     fn block_listing(&self) -> Listing<'_> {
-        let (blocks, write) = (BlockGraph::new(self), self.printer());
+        let (blocks, write) = (BlockGraph::without_escapes(self), self.printer());
         let listing = list(self, |out, id| match self.jump_target(id) {
             Some(target) => {
                 let mnemonic = self.program()[id].opcode().mnemonic();

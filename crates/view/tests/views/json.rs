@@ -25,7 +25,7 @@ fn jimple_reads_by_block_with_locals_by_name() {
         "static int f(int) { int n; n := @parameter0: int; goto end; nop; end: return n; }";
     let body = parse_body(&scene, source).unwrap();
     let graph = UnitGraph::brief(&body);
-    let blocks = BlockGraph::new(&graph);
+    let blocks = BlockGraph::without_escapes(&graph);
     let printer = Printer::new(&scene, &body).with_targets(|unit| blocks.block_of(unit));
     let listing = Listing::new(&graph, |unit| printer.stmt(unit)).title("<C: int f(int)>");
     let result = LiveVariables::new(&body).solve(&graph).unwrap();
