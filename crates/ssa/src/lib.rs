@@ -7,10 +7,12 @@
 //! For any IR:
 //!
 //! - [`Renaming`] places phis and numbers versions, for a program that implements [`Variables`].
+//! - [`SsaForm`] shows a renamed program as an [`SsaGraph`].
 //! - [`SsaDefUse`] has the def-use chains of an [`SsaGraph`].
 //! - A [`SparseAnalysis`] finds one value for each of its variables, and which edges can be taken.
 
 mod def_use;
+mod form;
 mod graph;
 mod nesting;
 mod renaming;
@@ -19,6 +21,7 @@ mod shimple;
 mod sparse;
 
 pub use def_use::{SsaDefUse, Use};
+pub use form::{SsaForm, SsaNode};
 pub use graph::{Operand, SsaGraph};
 pub use renaming::{Origin, Phi, PhiOperand, Placement, Renaming, Variables, Version};
 #[cfg(feature = "ir")]

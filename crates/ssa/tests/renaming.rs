@@ -1,11 +1,15 @@
 //! Renaming on random graphs, against searches along their paths.
 
 use std::collections::BTreeSet;
+use std::convert::Infallible;
 
 use flowthrough_cfg::Dominators;
 use flowthrough_core::graph::{AdjacencyGraph, DirectedGraph, Edge, EdgeKind, PreparedGraph};
 use flowthrough_laws::graphs;
-use flowthrough_ssa::{Origin, Placement, Renaming, Variables, Version};
+use flowthrough_ssa::{
+    Origin, Placement, Renaming, SparseAnalysis, SsaForm, SsaGraph, SsaNode, Values, Variables,
+    Version,
+};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -116,6 +120,19 @@ impl Case<'_> {
                 operands.filter(|it| it.edge.is_none_or(|edge| self.is_reachable[edge.from]));
             operands.map(|operand| operand.version).collect()
         };
+        let form = SsaForm::new(&renaming);
+        let solved = Sources.solve(&form).unwrap();
+        for (index, node) in form.nodes().enumerate() {
+            assert_eq!(form.index_of(node), index);
+            if let SsaNode::Definition(defining, position) = node {
+                assert_eq!(form.defined_variable(node), renaming.defined(defining).nth(position));
+            }
+        }
+        for node in self.graph.nodes() {
+            assert_eq!(solved.is_executable(SsaNode::Node(node)), self.is_reachable[node]);
+            let edges = form.edges(SsaNode::Node(node)).map(|it| (it.index, it.kind));
+            assert!(edges.eq(self.graph.edges(node).map(|it| (it.index, it.kind))));
+        }
         for node in self.graph.nodes().filter(|&node| self.is_reachable[node]) {
             assert!(
                 renaming
@@ -133,8 +150,40 @@ impl Case<'_> {
                     }
                 });
                 assert_eq!(sources.collect::<BTreeSet<_>>(), self.reaching(variable, node));
+                assert_eq!(*solved.value(version), self.reaching(variable, node));
             }
         }
+    }
+}
+
+/// The nodes whose definitions a version may hold; `None` is the entry.
+struct Sources;
+
+impl SparseAnalysis for Sources {
+    type Node = SsaNode<usize>;
+    type Variable = Version;
+    type Constant = Infallible;
+    type Value = BTreeSet<Option<usize>>;
+
+    fn new_initial_value(&self) -> Self::Value {
+        BTreeSet::new()
+    }
+
+    fn entry_value(&self, _: Version) -> Self::Value {
+        [None].into()
+    }
+
+    fn constant_value(&self, constant: Infallible) -> Self::Value {
+        match constant {}
+    }
+
+    fn merge(&self, into: &mut Self::Value, other: &Self::Value) {
+        into.extend(other);
+    }
+
+    fn evaluate(&self, node: Self::Node, _: &Values<Version, Self::Value>) -> Self::Value {
+        let SsaNode::Definition(node, _) = node else { panic!("{node:?} needs no evaluation") };
+        [Some(node)].into()
     }
 }
 

@@ -121,7 +121,7 @@ pub struct PhiOperand<Node> {
 /// ```
 #[derive(Debug)]
 pub struct Renaming<'g, G: DirectedGraph> {
-    graph: &'g G,
+    pub(crate) graph: &'g G,
     tables: Tables<G::Node>,
 }
 
