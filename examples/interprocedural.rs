@@ -102,12 +102,8 @@ fn report() -> Result<Vec<String>, Box<dyn std::error::Error>> {
             continue;
         };
         lines.push(format!("`{}` may fail, after", show(at.method, at.node)));
-        for (previous, step) in witness.iter().zip(&witness[1..]) {
-            if let Stage::After(unit) = step.stage
-                && step.fact != previous.fact
-            {
-                lines.push(format!("    {}", show(step.method, unit)));
-            }
+        for (at, _) in events(&witness).filter(|&(_, event)| event != Event::Enter) {
+            lines.push(format!("    {}", show(at.method, at.node)));
         }
     }
     Ok(lines)

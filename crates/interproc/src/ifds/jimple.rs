@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use flowthrough_cfg::UnitGraph;
-use flowthrough_core::ir::{Body, ClassKind, Immediate, Local, Method, Scene, Stmt, Unit};
+use flowthrough_core::flow::{BitSet, FlowSet};
+use flowthrough_core::ir::{Binding, Body, ClassKind, Immediate, Local, Method, Scene, Stmt, Unit};
 
 use super::{Call, InterproceduralGraph, Point};
 use crate::{CallGraph, CallKind, CallSite, MethodId};
@@ -49,6 +50,8 @@ struct MethodGraph<'c> {
     /// By the index of a unit, where its callees start; one more ends them.
     starts: Vec<u32>,
     callees: Vec<(MethodId, CallKind)>,
+    /// The locals that nothing assigns but the binding of `this` or a parameter, with what they bind.
+    parameters: OnceLock<Vec<(Local, Variable)>>,
 }
 
 impl<'c> JimpleGraph<'c> {
@@ -146,6 +149,18 @@ impl<'c> JimpleGraph<'c> {
         local.filter(|_| self.kind(call).passes_arguments())
     }
 
+    /// The local of the caller whose object a variable of the callee holds wherever it is set: the
+    /// argument for a parameter or `this`, or for a local that is bound to one and never assigned
+    /// again. So a fact about the object at the callee's exit is one about that argument, unless
+    /// the call [overwrites](Self::preserves) it.
+    pub fn argument_in(&self, call: Call, variable: Variable) -> Option<Local> {
+        let callee = self.method_graph(call.callee)?;
+        let parameters = callee.parameters.get_or_init(|| fixed_parameters(callee.units.body()));
+        let bound = parameters.iter().find(|it| variable == it.0.into());
+        let parameter = bound.map_or(variable, |it| it.1);
+        self.arguments(call).find(|it| it.1 == parameter)?.0.as_local()
+    }
+
     #[inline]
     fn callees_of(&self, at: Point) -> &[(MethodId, CallKind)] {
         let Some(graph) = self.method_graph(at.method) else { return &[] };
@@ -170,8 +185,26 @@ impl<'c> JimpleGraph<'c> {
             units: UnitGraph::exceptional(self.scene(), body),
             starts,
             callees,
+            parameters: OnceLock::new(),
         }))
     }
+}
+
+fn fixed_parameters(body: &Body) -> Vec<(Local, Variable)> {
+    let (mut parameters, mut assigned) = (Vec::new(), BitSet::new());
+    for unit in body.units() {
+        match (body.defined_local(unit), body.stmt(unit)) {
+            (Some(local), _) if assigned.contains(local) => {
+                parameters.retain(|&(it, _)| it != local)
+            }
+            (_, Stmt::Identity(local, binding @ (Binding::This(_) | Binding::Parameter(..)))) => {
+                parameters.push((local, binding.into()));
+            }
+            _ => {}
+        }
+        assigned.extend(body.defined_local(unit));
+    }
+    parameters
 }
 
 impl<'c> InterproceduralGraph for JimpleGraph<'c> {

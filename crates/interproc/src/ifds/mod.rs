@@ -83,4 +83,4 @@ pub use problem::{IdeProblem, IfdsProblem};
 pub use result::{IfdsResult, IfdsStatistics};
 pub use value_flow::ValueFlow;
 pub use values::IdeResult;
-pub use witness::{Step, Via, Witness};
+pub use witness::{Event, Step, Via, Witness, events};

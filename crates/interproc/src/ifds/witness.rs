@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::layout::Position;
 use super::table::{Cause, Mark};
 use super::tabulation::Solution;
-use super::{Call, EdgeFunction, InterproceduralGraph, Stage};
+use super::{Call, EdgeFunction, InterproceduralGraph, Point, Stage};
 use crate::MethodId;
 
 /// Beyond this many steps, a witness goes through each summary only once. Otherwise a method that
@@ -46,6 +46,34 @@ pub enum Via<Method = MethodId, Node = Unit> {
     /// Through the callee of this call, by a way that the witness spells out further on. Only
     /// witnesses of more than 10,000 steps have these.
     Summary(Call<Method, Node>),
+}
+
+/// What happens to a fact at one of a witness's [`events`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// The node, or an edge from it, makes the fact or turns it into another.
+    Change,
+    /// It goes into a callee of the node.
+    Enter,
+    /// It comes out of a callee of the node.
+    Leave,
+}
+
+/// The points of a witness that a person wants to see: those where something happens to its fact.
+/// The way of the zero fact is left out.
+pub fn events<Fact: PartialEq, Method: Copy, Node: Copy>(
+    witness: &[Step<'_, Fact, Method, Node>],
+) -> impl Iterator<Item = (Point<Method, Node>, Event)> {
+    witness.array_windows().filter_map(|[previous, step]| match step.via {
+        _ if step.fact.is_none() => None,
+        Via::Callee(call) => Some((call.site, Event::Enter)),
+        Via::Caller(call) | Via::Summary(call) => Some((call.site, Event::Leave)),
+        Via::Flow if step.fact != previous.fact => {
+            let node = previous.stage.node().or(step.stage.node())?;
+            Some((Point { method: step.method, node }, Event::Change))
+        }
+        Via::Flow | Via::Seed => None,
+    })
 }
 
 pub(super) fn trace<'r, G, Fact, Function>(

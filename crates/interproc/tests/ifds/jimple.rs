@@ -1,7 +1,7 @@
 //! The graph of a Jimple program, and the values that flow through it.
 
 use flowthrough_core::flow::Direction;
-use flowthrough_core::ir::{Scene, Stmt, Unit};
+use flowthrough_core::ir::{ClassKind, Scene, Stmt, Unit};
 use flowthrough_interproc::ifds::*;
 use flowthrough_interproc::{CallGraph, MethodId, Program};
 
@@ -186,4 +186,90 @@ fn what_a_left_out_method_calls_becomes_a_root() {
     let names =
         Copies::<true>(&graph, definition(&graph, "main", "first")).names(&IfdsOptions::new());
     assert_eq!(names, ["main.copy", "main.first", "same.self"]);
+}
+
+#[test]
+fn a_parameter_stands_for_its_argument_unless_it_is_assigned() {
+    let scene = scene_of(
+        "class A {
+            void f(A, A) {
+                A self, kept, changed, copy;
+                self := @this: A; kept := @parameter0: A; changed := @parameter1: A;
+                copy = kept; changed = self; return;
+            }
+            static void main() {
+                A a, b, c;
+                a = new A; b = new A; c = new A; virtualinvoke a.<A: void f(A,A)>(b, c); return;
+            }
+        }",
+    );
+    let calls = calls_from(&scene, "main");
+    let graph = JimpleGraph::new(&calls);
+    let [main, callee] = ["main", "f"].map(|name| method_named(&calls, name));
+    let call = Call { site: graph.points(main).nth(3).unwrap(), callee, index: 0 };
+    let argument = |it| Some(graph.body(main).local_name(graph.argument_in(call, it)?));
+    let locals = ["self", "kept", "changed", "copy"].map(|it| definition(&graph, "f", it).1);
+    assert_eq!(locals.map(argument), [Some("a"), Some("b"), None, None]);
+    assert_eq!([Variable::Parameter(1), Variable::Result].map(argument), [Some("c"), None]);
+}
+
+#[test]
+fn the_events_of_a_witness_are_its_copies_and_calls() {
+    let scene = scene_of(THROWN_TWO_LEVELS);
+    let calls = calls_from(&scene, "main");
+    let graph = JimpleGraph::new(&calls);
+    let result = Copies::<true>(&graph, definition(&graph, "main", "first")).solve(&graph).unwrap();
+    let (at, copy) = definition(&graph, "main", "copy");
+    let witness = result.witness(at.method, Stage::After(at.node), &copy).unwrap();
+    let same: Vec<_> = graph.points(method_named(&calls, "same")).collect();
+    let expected = [
+        (at, Event::Enter),
+        (same[0], Event::Change),
+        (same[1], Event::Change),
+        (at, Event::Leave),
+    ];
+    assert_eq!(events(&witness).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn without_libraries_a_lambda_is_still_entered_when_a_library_calls_it() {
+    let mut scene = scene_of(
+        r#"interface Task { public abstract void run(); }
+        class Library {
+            static void submit(Task) {
+                Task task; task := @parameter0: Task; interfaceinvoke task.<Task: void run()>(); return;
+            }
+        }
+        class Main {
+            static void body(Main) { Main captured; captured := @parameter0: Main; return; }
+            static void main() {
+                Main made; Task lambda;
+                made = new Main;
+                lambda = dynamicinvoke "run" <Task (Main)>(made)
+                    <java.lang.invoke.LambdaMetafactory: java.lang.invoke.CallSite metafactory()>(
+                    methodtype: void __METHODTYPE__(),
+                    methodhandle: "REF_INVOKE_STATIC" <Main: void body(Main)>,
+                    methodtype: void __METHODTYPE__());
+                staticinvoke <Library: void submit(Task)>(lambda);
+                return;
+            }
+        }"#,
+    );
+    for name in ["Library", "Task"] {
+        let name = scene.class_name(name);
+        scene.class_mut(name).kind = ClassKind::Library;
+    }
+    let calls = calls_from(&scene, "main");
+    let [main, submit, body] = ["main", "submit", "body"].map(|name| method_named(&calls, name));
+    let run = calls.callees(submit).next().unwrap();
+    let graph = JimpleGraph::new(&calls).without_libraries();
+    assert_eq!([main, submit, run, body].map(|it| graph.is_entered(it)), [true, false, true, true]);
+    assert!(graph.roots().contains(&run) && !graph.roots().contains(&body));
+
+    let holders = |graph| {
+        Copies::<true>(graph, definition(graph, "main", "lambda")).names(&IfdsOptions::default())
+    };
+    let whole = JimpleGraph::new(&calls);
+    assert_eq!(holders(&graph), ["main.lambda"]);
+    assert!(holders(&whole).contains(&"submit.task".to_owned()));
 }
