@@ -242,8 +242,21 @@ impl Translator<'_> {
         } else {
             let copy = self.draft.copy(target, value, self.index);
             self.draft.append(self.block, copy);
+            self.lock_stored_constant(value, target);
         }
         Ok(())
+    }
+
+    /// Makes `synchronized ("lock")` lock the local that it will unlock. The JIT compilers take two
+    /// loads of a constant for two objects, and give up on the method.
+    fn lock_stored_constant(&mut self, value: Operand, local: Variable) {
+        if matches!(value, Operand::Constant(_))
+            && self.input.listing.instructions.get(self.index + 1)
+                == Some(&Instruction::EnterMonitor)
+            && let Some(top) = self.stack.last_mut().filter(|top| top.operand == value)
+        {
+            top.operand = local.into();
+        }
     }
 
     /// Saves what the stack has loaded from a slot that is about to be emptied, as in

@@ -186,9 +186,7 @@ impl Emitter<'_> {
                 let kind = self.cells.all[usize::from(number)].kind;
                 (self.can_copy_store(number, origin, is_tested), Instruction::Load(kind, number))
             }
-            Immediate::Constant(constant) => {
-                (self.has_stored(constant), Instruction::Push(constant))
-            }
+            Immediate::Constant(constant) => (false, Instruction::Push(constant)),
         };
         if is_stored {
             let store = self.listing.instructions.len() - 1;
@@ -198,15 +196,6 @@ impl Emitter<'_> {
             self.listing.instructions.push(instruction);
         }
         Ok(())
-    }
-
-    /// Whether a string has just been stored. `synchronized ("lock")` must lock a copy of what it
-    /// stores, or the JIT compilers take it for another object and give up on the method.
-    #[inline]
-    fn has_stored(&self, constant: Constant) -> bool {
-        matches!(constant, Constant::String(_))
-            && matches!(self.listing.instructions[self.output.fence..],
-                [.., Instruction::Push(stored), Instruction::Store(..)] if stored == constant)
     }
 
     /// Whether a cell has just been stored, so that a `dup` can stand in for its load. A debugger

@@ -147,6 +147,9 @@ impl<'c, 'b> Substitutions<'c, 'b> {
 
     fn offer(&mut self, unit: Unit, known: &KnownConstants) {
         let body = self.context.body;
+        // The JIT compilers must see that a copy which is unlocked is the object that was locked.
+        let may_copy_lock =
+            self.context.has(Operation::Monitor) && body.operation(unit) == Operation::Copy;
         for (position, (slot, operand)) in
             body.operand_boxes(unit).zip(body.operands(unit)).enumerate()
         {
@@ -155,7 +158,7 @@ impl<'c, 'b> Substitutions<'c, 'b> {
                 && (position > 0 || !starts_with_object(body.stmt(unit)))
                 // A test can tell that a local of any type is a string.
                 && (!matches!(constant, Constant::String(_))
-                    || matches!(body.local_type(local), Type::STRING | Type::OBJECT))
+                    || matches!(body.local_type(local), Type::STRING | Type::OBJECT) && !may_copy_lock)
             {
                 self.offers.push((slot, local, constant));
                 self.count(local, code_size::of_constant(constant) - NEAR_SLOT);
