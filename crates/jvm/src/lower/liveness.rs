@@ -36,7 +36,7 @@ pub(super) struct Liveness {
     pub(super) unassigned: Vec<u16>,
     /// Whether it has nothing to tell, as only parameters have slots and none of them is emptied.
     pub(super) is_trivial: bool,
-    /// Whether the code drops a `null`; see [`releases`](super::releases).
+    /// Whether the code has a `null` that nothing reads; see [`releases`](super::releases).
     pub(super) has_releases: bool,
     /// By cell, how many loads and stores it has.
     pub(super) weights: Vec<u32>,
@@ -192,10 +192,14 @@ impl Liveness {
                     end.get_or_insert(2 * index + 1);
                     continue;
                 };
+                *has_releases |= end.is_none()
+                    && matches!(
+                        listing.instructions[..index],
+                        [.., Instruction::Push(Constant::Null)]
+                    );
                 match end.take() {
                     None if !is_named => {
                         listing.instructions[index] = Instruction::Pop(words(kind) as u8);
-                        *has_releases |= ends_in_release(&listing.instructions[..=index]);
                     }
                     end => add(2 * index + 1..end.unwrap_or(2 * index + 2)),
                 }

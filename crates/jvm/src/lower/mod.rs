@@ -140,7 +140,8 @@ pub(crate) fn lower(
     let max_locals = slots.assign(input, listing, cells, liveness)?;
     let mut variables = scopes.find(input, blocks, cells, liveness);
     if liveness.has_releases {
-        releases::insert(listing, blocks, cells, slots, &mut variables);
+        slots.unpin(input, listing, cells, liveness);
+        releases::insert(body, listing, blocks, cells, slots, &mut variables);
     }
     peephole::shorten(listing, blocks, cells);
     if blocks.count() > 1 {

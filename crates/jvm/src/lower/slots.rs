@@ -105,9 +105,28 @@ impl Slots {
         u16::try_from(self.count).map_err(|_| Fault::too_large())
     }
 
-    /// Whether no cell needs a slot once the instruction with this index has run.
-    pub(super) fn is_free_after(&self, slot: usize, index: usize) -> bool {
-        let position = 2 * index as u32 + 1;
+    /// From now on, a parameter that is assigned again takes its slot only where it is live.
+    pub(super) fn unpin(
+        &mut self,
+        input: &Input,
+        listing: &Listing,
+        cells: &Cells,
+        liveness: &Liveness,
+    ) {
+        let everywhere = 0..2 * listing.instructions.len() as u32;
+        let is_constructor = input.method.signature.name == Symbol::INIT;
+        self.occupancy.rows.clear();
+        for (number, cell) in cells.all.iter().enumerate().filter(|(_, it)| it.slot != NONE) {
+            let stays = cell.is_pinned && (!cell.has_namesakes || is_constructor && cell.slot == 0);
+            let spans =
+                if stays { std::slice::from_ref(&everywhere) } else { liveness.spans(number) };
+            cell.slots().for_each(|slot| self.occupancy.take(slot, spans));
+        }
+    }
+
+    /// Whether no cell needs a slot when the instruction with this index is about to run.
+    pub(super) fn is_free_before(&self, slot: usize, index: usize) -> bool {
+        let position = 2 * index as u32;
         self.occupancy.is_free(slot, std::slice::from_ref(&(position..position + 1)))
     }
 

@@ -87,6 +87,22 @@ fn a_slot_that_is_emptied_before_a_call_still_is() {
 }
 
 #[test]
+fn a_value_from_the_stack_is_not_kept_in_a_slot_through_a_call() {
+    // As Clojure dispatches: the argument is released, and the stack alone holds what it leads to.
+    let mut class = Assembler::default();
+    let next = with(184, class.method_reference("Library", "next", "(LA;)LA;"));
+    let take = with(184, class.method_reference("Library", "take", "(LA;)V"));
+    let code = [vec![42, 1, 75], next, vec![89], with(198, 7), take, vec![177, 177]];
+    class.method("f", "(LA;)V", &code.concat(), &[]);
+    let code = instructions(&rewritten(&class.into_scene(), "T", |_| {}), "T", "f");
+    let take = code.iter().rposition(|it| matches!(it, Instruction::Invoke { .. })).unwrap();
+    let is_emptied = matches!(code[..take],
+        [.., Instruction::Load(_, loaded), Instruction::Push(_), Instruction::Store(_, emptied)]
+            if loaded == emptied);
+    assert!(is_emptied, "{code:?}");
+}
+
+#[test]
 fn what_cannot_be_written_is_refused_with_its_place() {
     let untyped = written("static int f(int a) { b = a; return b; }").err().unwrap();
     assert!(untyped.contains("int f(int)") && untyped.contains("b needs a Java type"), "{untyped}");

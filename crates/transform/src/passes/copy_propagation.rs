@@ -9,9 +9,10 @@
 
 use flowthrough_analyses::AvailableCopies;
 use flowthrough_core::flow::{BitSet, FlowSet};
-use flowthrough_core::ir::{Immediate, Local, Operation, Stmt, Type, Unit, Value, ValueBox};
+use flowthrough_core::ir::{Body, Immediate, Local, Operation, Stmt, Type, Unit, Value, ValueBox};
 
 use super::context::Context;
+use super::dead_assignments::releases_object;
 use super::edits::Edits;
 use super::scalar::scalar_pass;
 
@@ -63,6 +64,7 @@ pub(super) fn plan(context: &Context<'_>, edits: &mut Edits) {
 /// The target and the source of a copy that can be propagated, or of a phi with one value.
 fn copy(context: &Context<'_>, unit: Unit) -> Option<(Local, Local)> {
     let (target, source) = match context.body.stmt(unit) {
+        Stmt::Assign(..) if is_saved_from_release(context.body, unit) => return None,
         Stmt::Assign(target, Value::Local(source)) => (target, source),
         Stmt::Phi { local, values, .. } => {
             let mut others = values.iter().filter(|&&value| value != local.into());
@@ -72,6 +74,12 @@ fn copy(context: &Context<'_>, unit: Unit) -> Option<(Local, Local)> {
         _ => return None,
     };
     (target != source && can_stand_for(context, source, target)).then_some((target, source))
+}
+
+/// In `f(x, x = null)`, one instruction becomes a copy of `x` and its release, so that `x` dies there.
+fn is_saved_from_release(body: &Body, copy: Unit) -> bool {
+    let offset = |unit| body.position(unit).offset;
+    body.next(copy).is_some_and(|next| releases_object(body, next) && offset(next) == offset(copy))
 }
 
 /// Whether `source` has a type that fits wherever `target` is read.

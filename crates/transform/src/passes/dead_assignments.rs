@@ -56,7 +56,7 @@ fn may_be_dead(context: &Context<'_>, unit: Unit) -> bool {
 }
 
 /// Programs rely on `x = null` in their bytecode to let the collector have what the slot held.
-fn releases_object(body: &Body, unit: Unit) -> bool {
+pub(super) fn releases_object(body: &Body, unit: Unit) -> bool {
     matches!(body.stmt(unit), Stmt::Assign(_, Value::Constant(Constant::Null)))
         && body.position(unit).offset.is_some()
 }
