@@ -5,7 +5,7 @@ use std::ops::Range;
 use flowthrough_core::DenseId;
 use flowthrough_core::ir::{
     Body, BodyBuilder, ClassName, Dialect, Label, Local, Position, Stmt, Trap, Type, UnboundLabel,
-    Unit,
+    Unit, Value,
 };
 
 /// Names that no local of a body has: `$t0`, `$t1` and so on, or in textbook code `t1`, `t2`.
@@ -83,8 +83,16 @@ impl Assembly {
         self.length += 1;
     }
 
-    /// Adds a statement of another body. `target` is asked for each unit that it names, in order.
-    pub(crate) fn copy(&mut self, stmt: Stmt<'_>, mut target: impl FnMut(Unit) -> Label) {
+    /// Adds a unit of another body. `target` is asked for each unit that it names, in order.
+    pub(crate) fn copy(&mut self, body: &Body, unit: Unit, mut target: impl FnMut(Unit) -> Label) {
+        let stmt = body.stmt(unit);
+        if let Stmt::Assign(local, Value::Cast(ty, operand)) = stmt
+            && body.is_implied_cast(unit)
+        {
+            self.builder.implied_cast(local, ty, operand);
+            self.length += 1;
+            return;
+        }
         let labels: Vec<_> = match stmt {
             Stmt::TableSwitch { targets, .. }
             | Stmt::LookupSwitch { targets, .. }

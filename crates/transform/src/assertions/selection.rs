@@ -120,6 +120,7 @@ struct Means<'a> {
 impl<'a> Means<'a> {
     fn new(scene: &'a Scene, body: &'a Body) -> Self {
         let named = body.units().filter_map(|unit| match body.stmt(unit) {
+            _ if body.is_implied_cast(unit) => None,
             Stmt::Assign(_, Value::Cast(ty, _) | Value::InstanceOf(_, ty)) => Some(ty.base()),
             Stmt::Assign(_, Value::New(class)) => Some(class.into()),
             _ => None,

@@ -157,9 +157,9 @@ impl<'a> Weaver<'a> {
                 self.out.push(Stmt::If(condition.negated(), label));
             }
             Stmt::Goto(_) if !jumps.is_empty() => self.out.push(Stmt::Nop),
-            stmt => {
+            _ => {
                 let mut targets = targets.into_iter();
-                self.out.copy(stmt, |_| targets.next().expect("there is one for each"));
+                self.out.copy(body, unit, |_| targets.next().expect("there is one for each"));
             }
         }
         for (detour, edge, target) in detours {
@@ -217,7 +217,7 @@ impl<'a> Weaver<'a> {
             }
             let mut targets = targets.into_iter();
             self.out.bind(label(unit.index() - first));
-            self.out.copy(self.code.stmt(unit), |_| targets.next().unwrap_or(label(0)));
+            self.out.copy(self.code, unit, |_| targets.next().unwrap_or(label(0)));
         }
         self.out.bind(label(end - first));
         let moved = |index: usize| index - first + start;

@@ -100,6 +100,23 @@ fn an_implied_cast_stands_in_for_no_check() {
 }
 
 #[test]
+fn an_implied_cast_stays_one_in_a_body_that_is_rebuilt() {
+    let scene = &flowthrough_testing::generator::scene();
+    let tagged = scene.class_type("Tagged");
+    let signature = scene.method_signature("Main", "f", &[Type::OBJECT], tagged);
+    let mut builder = BodyBuilder::new(signature, Dialect::Jvm);
+    let object = builder.parameter("object", 0, Type::OBJECT);
+    let trusted = builder.local("trusted", tagged);
+    builder.implied_cast(trusted, tagged, object.into());
+    builder.push(Stmt::Return(trusted.into()));
+    let body = builder.finish().unwrap();
+    let mut probes = flowthrough_transform::instrument::Instrumentation::new(scene, &body);
+    probes.at_entry(|code| code.push(Stmt::Nop));
+    let rebuilt = probes.finish().unwrap();
+    assert!(rebuilt.is_implied_cast(rebuilt.unit_at(2)));
+}
+
+#[test]
 fn a_null_from_bytecode_still_releases_its_object() {
     let scene = Scene::new();
     let text = "static void f() { java.lang.Object a, b; a = null; b = null; return; }";

@@ -27,7 +27,7 @@ pub(super) fn splice(scene: &Scene, body: &Body, sites: &[Site<'_>]) -> Result<B
                 let result = body.defined_local(unit);
                 Call { scene, caller: body, call, result }.expand(&mut out, site.callee);
             }
-            None => out.copy(stmt, |target| label(body.index_of(target))),
+            None => out.copy(body, unit, |target| label(body.index_of(target))),
         }
     }
     starts.push(out.len());
@@ -89,8 +89,8 @@ impl Call<'_> {
                     ));
                 }
                 (Stmt::ReturnVoid, _) => {}
-                (stmt, _) => {
-                    out.copy(stmt, |target| label(callee.index_of(target)));
+                _ => {
+                    out.copy(&callee, unit, |target| label(callee.index_of(target)));
                     continue;
                 }
             }
