@@ -5,3 +5,4 @@ mod assertions;
 mod calls;
 mod instrument;
 mod program;
+mod runtime;

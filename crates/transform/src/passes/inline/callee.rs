@@ -62,6 +62,7 @@ impl<'s: 'b, 'b> Judge<'s, 'b> {
             && self.is_as_strict_as(method)
             && callee.units().all(|unit| self.needs_no_frame(callee, unit))
             && self.starts_at_once(method)
+            && !self.may_find_initializer_unfinished(method)
             && is_blind(self.scene, callee, DEPTH)
             && (owner.name == caller.name || self.can_move(callee));
         fits.then_some(callee)
@@ -107,18 +108,27 @@ impl<'s: 'b, 'b> Judge<'s, 'b> {
         !callee.is_static() || self.initializes_nothing(callee.signature.class)
     }
 
+    /// An object can escape from the initialiser of its class. A static call from its methods then
+    /// waits for that initialiser to end, or throws if it has failed.
+    fn may_find_initializer_unfinished(&self, callee: &Method) -> bool {
+        callee.is_static()
+            && self.body.this_local().is_some()
+            && self.body.signature().name != Symbol::INIT
+            && !self.scene.supertypes(callee.signature.class).all(|it| self.lacks_initializer(it))
+    }
+
     /// Whether the body can use a class without starting any class initialiser.
     fn initializes_nothing(&self, owner: ClassName) -> bool {
-        let (throws, access) = (UnitThrowAnalysis::new(self.scene, self.body), self.targets.access);
-        let is_idle = |name| {
-            let class = self.scene.class(name);
-            name == ClassName::OBJECT
-                || throws.is_initialized(name)
-                || (access.is_companion(class)
-                    || class.is_interface() && access.can_load(name.into()))
-                    && class.methods.iter().all(|it| it.signature.name != Symbol::CLINIT)
-        };
+        let throws = UnitThrowAnalysis::new(self.scene, self.body);
+        let is_idle = |name| throws.is_initialized(name) || self.lacks_initializer(name);
         throws.is_initialized(owner) || self.scene.supertypes(owner).all(is_idle)
+    }
+
+    fn lacks_initializer(&self, name: ClassName) -> bool {
+        let (class, access) = (self.scene.class(name), self.targets.access);
+        name == ClassName::OBJECT
+            || (access.is_companion(class) || class.is_interface() && access.can_load(name.into()))
+                && class.methods.iter().all(|it| it.signature.name != Symbol::CLINIT)
     }
 
     /// Whether a unit means the same in any method of its class.
