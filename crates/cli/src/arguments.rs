@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use crate::commands::analyze::Analyze;
 use crate::commands::callgraph::Callgraph;
@@ -29,8 +30,11 @@ Examples:
   flowthrough cfg notes.3ac --blocks
   flowthrough analyze live-variables app.jar --method Parser.next
   flowthrough analyze reaching-definitions notes.3ac --trace
-  flowthrough callgraph app.jar --path-to Runtime.exec
   flowthrough explain live-variables notes.3ac --unit 2 --fact x
+  flowthrough callgraph app.jar --path-to Runtime.exec
+  flowthrough taint app.jar --format sarif
+  flowthrough rewrite app.jar --out fast.jar --passes optimize
+  flowthrough run factorial.3ac
 
 The exit status is 0 on success, 1 if any input or method failed, and 2 for bad usage."
 )]
@@ -53,6 +57,15 @@ pub(crate) enum Action {
     Compile(Compile),
     Run(Run),
     Rewrite(Rewrite),
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "\
+Examples:
+  source <(flowthrough completions bash)
+  flowthrough completions fish > ~/.config/fish/completions/flowthrough.fish")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
 }
 
 #[derive(Args)]
@@ -89,6 +102,12 @@ pub(crate) struct Common {
     /// Do all the work, but print only its counts, as JSON
     #[arg(long)]
     pub(crate) summary: bool,
+}
+
+pub(crate) fn completions(shell: Shell) -> Vec<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "flowthrough", &mut script);
+    script
 }
 
 /// Ends the program as clap does for arguments that cannot go together.

@@ -35,6 +35,9 @@ fn main() -> ExitCode {
         Action::Analyze(analyze) => run::run(&analyze.checked(), &analyze.common),
         Action::Explain(explain) => run::run(&explain, &explain.common),
         Action::Compile(compile) => compile.run(),
+        Action::Completions { shell } => {
+            io::stdout().write_all(&arguments::completions(shell)).map(|()| true)
+        }
         Action::Run(run) => return run.run(),
     };
     match succeeded {

@@ -64,7 +64,7 @@ pub(crate) fn run(command: &impl Command, common: &Common) -> io::Result<bool> {
     let found = if command.shows_declarations() { tally.classes } else { tally.methods };
     if found == 0 && tally.failed == 0 && !selection.is_everything() {
         let noun = if tally.classes > 0 { "method with a body" } else { "class or method" };
-        diagnose("error", format_args!("no {noun} matches {selection}"));
+        selection.report_no_match(scene, noun);
         return Ok(false);
     }
     Ok(tally.failed == 0)

@@ -2,8 +2,11 @@
 
 use std::fmt::{self, Display};
 
-use flowthrough::ir::{MethodSignature, Scene, Type};
+use flowthrough::ir::{Class, MethodSignature, Scene, Type};
+use flowthrough::transform::most_like;
 use wildmatch::WildMatch;
+
+use crate::output::diagnose;
 
 /// The classes and methods that match. No patterns of a kind means all.
 pub(crate) struct Selection<'a> {
@@ -47,6 +50,44 @@ impl Selection<'_> {
 
     pub(crate) fn is_everything(&self) -> bool {
         self.classes.is_empty() && self.methods.is_empty()
+    }
+
+    /// Whether it chooses any method. If not, that is an error, so that a mistyped name does not
+    /// pass for a clean result.
+    pub(crate) fn check(&self, scene: &Scene) -> bool {
+        let mut methods = self.chosen_classes(scene).flat_map(|class| &class.methods);
+        let has_any =
+            self.is_everything() || methods.any(|it| self.has_method(scene, it.signature));
+        if !has_any {
+            self.report_no_match(scene, "class or method");
+        }
+        has_any
+    }
+
+    pub(crate) fn report_no_match(&self, scene: &Scene, noun: &str) {
+        let hint =
+            self.meant(scene).map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
+        diagnose("error", format_args!("no {noun} matches {self}{hint}"));
+    }
+
+    fn chosen_classes<'s>(&self, scene: &'s Scene) -> impl Iterator<Item = &'s Class> {
+        let names = scene.application_class_names().filter(|&name| self.has_class(&scene[name]));
+        names.map(|name| scene.class(name))
+    }
+
+    /// A class with a name like one that matches nothing, or else such a method.
+    fn meant<'s>(&self, scene: &'s Scene) -> Option<&'s str> {
+        let classes = || scene.application_class_names().map(|name| &scene[name]);
+        let mut patterns = self.classes.iter().chain(self.methods.iter().map(|it| &it.class));
+        if let Some(pattern) = patterns.find(|it| !classes().any(|name| it.matches(name))) {
+            let written = pattern.glob.to_string();
+            let simple = most_like(without_package(&written), classes().map(without_package))?;
+            return classes().find(|name| without_package(name) == simple);
+        }
+        let methods = || self.chosen_classes(scene).flat_map(|class| &class.methods);
+        let names = || methods().map(|method| &scene[method.signature.name]);
+        let pattern = self.methods.iter().find(|it| !names().any(|name| it.name.matches(name)))?;
+        most_like(&pattern.name.to_string(), names())
     }
 }
 

@@ -79,12 +79,7 @@ impl Rewrite {
         let is_chosen = |it: MethodSignature| {
             selection.has_class(&scene[it.class]) && selection.has_method(scene, it)
         };
-        if !errors.is_empty() {
-            return Ok(self.give_up());
-        }
-        if !selection.is_everything() && !scene.concrete_methods().any(|it| is_chosen(it.signature))
-        {
-            diagnose("error", format_args!("no method with a body matches {selection}"));
+        if !errors.is_empty() || !selection.check(scene) {
             return Ok(self.give_up());
         }
 

@@ -86,3 +86,26 @@ fn bad_usage_has_status_2() {
         assert!(desk.out(command).contains("Examples:"));
     }
 }
+
+#[test]
+fn a_mistyped_class_or_method_gets_a_suggestion() {
+    let desk = Desk::with(&[("A.jimple", "class app.Parser { void nextToken() { return; } }")]);
+    for (filter, meant) in [
+        ("--class Praser", "app.Parser"),
+        ("--method ap.Parser.nextToken", "app.Parser"),
+        ("--method Parser.nexttoken", "nextToken"),
+    ] {
+        let run = desk.run(&format!("ir A.jimple {filter}"));
+        assert!(
+            run.status == 1 && run.err.contains(&format!("; did you mean `{meant}`?")),
+            "{run:?}"
+        );
+    }
+    assert!(!desk.run("ir A.jimple --method zzz").err.contains("did you mean"));
+}
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    let script = Desk::with(&[]).out("completions bash");
+    assert!(script.contains("callgraph") && script.contains("--assert-facts"));
+}
