@@ -26,11 +26,27 @@ impl<'a> Access<'a> {
     }
 
     /// Whether the class of a type is sure to be found, as a companion or a part of `java.base`.
-    pub(crate) fn can_load(&self, ty: Type) -> bool {
+    pub(crate) fn can_find(&self, ty: Type) -> bool {
         ty.base().as_class().is_none_or(|name| {
             let class = self.scene.class(name);
             name == self.class.name || self.is_companion(class) || self.is_exported_to_all(class)
         })
+    }
+
+    /// Whether its supertypes are sure to be found too. A companion may extend a class of a library
+    /// that is optional, and the verifier must not be made to load either.
+    pub(crate) fn can_load(&self, ty: Type) -> bool {
+        let scene = self.scene;
+        let is_there = |name| {
+            self.can_find(Type::from(name))
+                || scene.supertypes(self.class.name).any(|it| it == name)
+        };
+        self.can_find(ty)
+            && ty.base().as_class().is_none_or(|name| {
+                name == self.class.name
+                    || !self.is_companion(scene.class(name))
+                    || scene.supertypes(name).all(is_there)
+            })
     }
 
     /// Whether resolving a type is sure to succeed.

@@ -191,7 +191,7 @@ impl<'a> Means<'a> {
         };
         let is_named =
             || self.named.contains(&ty.base()) && ty.base().as_class().is_some_and(is_in_library);
-        self.access.is_visible(ty) && (self.access.can_load(ty) || is_named())
+        self.access.is_visible(ty) && (self.access.can_find(ty) || is_named())
     }
 
     /// The type that the JVM computes with, unless reading the operand could throw.

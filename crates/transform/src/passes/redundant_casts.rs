@@ -8,13 +8,12 @@
 //! a reference implements the interface that it is declared with.
 
 use flowthrough_analyses::RuntimeTypes;
-use flowthrough_core::ir::{
-    ClassName, Immediate, Local, Modifiers, Operation, Stmt, Type, Unit, Value,
-};
+use flowthrough_core::ir::{Immediate, Local, Operation, Stmt, Type, Unit, Value};
 
 use super::context::Context;
 use super::edits::Edits;
 use super::scalar::scalar_pass;
+use crate::access::Access;
 
 scalar_pass! {
     /// Removes the checked casts that cannot fail, and without which the code still verifies.
@@ -55,29 +54,20 @@ fn upcast(context: &Context<'_>, unit: Unit) -> Option<Upcast> {
     let is_upward = ty.is_reference()
         && (declared != Type::OBJECT || ty == Type::OBJECT)
         && scene.is_subtype(declared, ty) == Some(true);
-    // The verifier may come to load the operand's class, and the cast no longer loads its own.
-    let is_known = |ty: Type| {
+    // The verifier may come to load both classes. Programs cast so that it does not, where one is
+    // optional. A cast to a class that is not visible throws `IllegalAccessError`.
+    let access = Access::new(scene, body.signature().class);
+    let is_certain = |ty: Type| {
         ty.base().as_class().is_none_or(|class| {
-            class == ClassName::OBJECT
-                || scene.has_complete_hierarchy(class)
-                    && scene.supertypes(class).all(|it| !scene.class(it).has_other_versions)
+            scene.has_complete_hierarchy(class)
+                && scene.supertypes(class).all(|it| !scene.class(it).has_other_versions)
         })
     };
-    (is_upward && is_known(declared) && is_accessible(context, ty)).then_some(Upcast {
-        unit,
-        target,
-        ty,
-        source,
-    })
-}
-
-/// A cast to any other type throws `IllegalAccessError`.
-fn is_accessible(context: &Context<'_>, ty: Type) -> bool {
-    let scene = context.scene;
-    let package = |class: ClassName| scene[class].rsplit_once('.').map(|(package, _)| package);
-    ty.base().as_class().is_none_or(|class| {
-        class == ClassName::OBJECT
-            || scene.class(class).modifiers.contains(Modifiers::PUBLIC)
-            || package(class) == package(context.body.signature().class)
-    })
+    let is_harmless = || {
+        ty == Type::OBJECT
+            || is_certain(declared)
+                && access.is_visible(ty)
+                && (declared == ty || access.can_load(declared))
+    };
+    (is_upward && is_harmless()).then_some(Upcast { unit, target, ty, source })
 }

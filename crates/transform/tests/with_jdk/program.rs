@@ -18,6 +18,7 @@ pub struct Run {
 
 pub struct Program {
     folder: TempDir,
+    runs_with_library: bool,
     pub scene: Scene,
 }
 
@@ -41,7 +42,7 @@ impl Program {
             fs::rename(classes.join("library"), library.join("library")).unwrap();
             path = path.library(library);
         }
-        Self { scene: path.into_scene().unwrap(), folder }
+        Self { scene: path.into_scene().unwrap(), folder, runs_with_library: true }
     }
 
     /// Gives the class file at this path another major version.
@@ -50,6 +51,11 @@ impl Program {
         bytes[7] = version;
         fs::write(self.original().join(file), bytes).unwrap();
         Self { scene: flowthrough_jvm::open(self.original()).unwrap(), ..self }
+    }
+
+    /// Takes the library away from runs. The scene still has it.
+    pub fn without_library_at_run_time(self) -> Self {
+        Self { runs_with_library: false, ..self }
     }
 
     pub fn original(&self) -> PathBuf {
@@ -82,7 +88,8 @@ impl Program {
 
     /// Runs `java` with these arguments on the classes of a folder, and verifies them.
     pub fn run(&self, classes: &Path, arguments: &[&str]) -> Run {
-        let path = std::env::join_paths([classes, &self.folder.path().join("library")]).unwrap();
+        let library = self.runs_with_library.then(|| self.folder.path().join("library"));
+        let path = std::env::join_paths([classes].into_iter().chain(library.as_deref())).unwrap();
         let mut java = tool("java");
         java.args(["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp"]).arg(path);
         let output = java.args(arguments).output().unwrap();
