@@ -9,7 +9,7 @@ const CLASSES: &str = "
     }
     public class Callee extends java.lang.Object {
         static int last;
-        static byte g(int n) { <Callee: int last> = n; return n; }
+        static byte g(int n) { byte copy; <Callee: int last> = n; copy = n; return copy; }
     }";
 
 /// The caller after inlining, if `change` has been applied to the callee's class.
@@ -31,7 +31,7 @@ fn inlined(change: impl Fn(&Scene, &mut Class)) -> String {
 #[test]
 fn a_result_is_still_narrowed() {
     let listing = inlined(|_, _| {});
-    assert!(listing.contains("b = (byte) $t0") && !listing.contains("invoke"), "{listing}");
+    assert!(listing.contains("b = (byte) $t") && !listing.contains("invoke"), "{listing}");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Copies the code of callees into their caller.
 
 use flowthrough_core::ir::{
-    BinaryOp, Binding, Body, Comparison, Condition, Constant, Immediate, Invoke, Local, Scene,
-    Stmt, Type, UnboundLabel, Value,
+    BinaryOp, Binding, Body, Comparison, Condition, Constant, Immediate, Invoke, Local, Place,
+    Scene, Stmt, Type, UnboundLabel, Value,
 };
 
 use super::Site;
@@ -118,18 +118,30 @@ impl Call<'_> {
     }
 
     /// Whether a `return` may cut its value down to the result's type. Nothing does that to an
-    /// argument, so even a local of that type may hold any `int`.
+    /// argument or a copy, so even a local of that type may hold any `int`.
     fn narrows(&self, callee: &Body, value: Immediate) -> bool {
         let ty = self.result_type();
-        let is_narrow = |ty: &Type| ty.is_int_like() && *ty != Type::INT;
-        is_narrow(&ty)
-            && match value {
-                Immediate::Constant(constant) => !matches!(constant, Constant::Int(0 | 1)),
-                Immediate::Local(local) => {
-                    callee.local_type(local) != ty
-                        || self.scene[self.call.method.ty].parameters.iter().any(is_narrow)
-                }
+        let fits = |value: Value<'_>| match value {
+            Value::Constant(Constant::Int(0 | 1)) | Value::InstanceOf(..) => true,
+            Value::Cast(to, _) => to == ty && ty != Type::BOOLEAN,
+            Value::Load(Place::InstanceField(_, field) | Place::StaticField(field)) => {
+                field.ty == ty
             }
+            Value::Load(Place::ArrayElement(array, _)) => {
+                callee.local_type(array).element() == Some(ty)
+            }
+            Value::Invoke(call) => self.scene[call.method.ty].result == ty,
+            _ => false,
+        };
+        let always_fits = |local| {
+            let mut definitions =
+                callee.units().filter(|&it| callee.defined_local(it) == Some(local));
+            definitions
+                .all(|unit| matches!(callee.stmt(unit), Stmt::Assign(_, value) if fits(value)))
+        };
+        ty.is_int_like()
+            && ty != Type::INT
+            && !value.as_local().map_or(fits(value.into()), always_fits)
     }
 }
 
