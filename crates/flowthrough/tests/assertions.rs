@@ -17,7 +17,10 @@ fn a_method_that_would_be_too_large_gets_fewer_checks() {
     let step = "x = n & 1023; n = staticinvoke <Big: int f(int)>(x);".repeat(4_000);
     let class = format!("class Big {{ static int f(int n) {{ int x; {step} return n; }} }}");
     std::fs::write(&text, class).unwrap();
-    Rewriter::new(&flowthrough::load(text).unwrap()).write(&classes).unwrap();
+    let from_text = flowthrough::load(text).unwrap();
+    Rewriter::new(&from_text).write(&classes).unwrap();
+    let report = Rewriter::new(&from_text).asserting(Assertions::stock()).write(&checked).unwrap();
+    assert!(report.claims.total() > 500 && report.claims.unchecked() > 0, "{report:?}");
 
     let (scene, runs) = (flowthrough::load(classes).unwrap(), Arc::new(AtomicUsize::new(0)));
     let counter = runs.clone();

@@ -15,6 +15,15 @@ struct Checked {
     counts: ClaimCounts,
 }
 
+impl Checked {
+    /// Asks for fewer checks next time, and tells whether it has any to give up.
+    fn lower_limit(&mut self) -> bool {
+        let count = self.counts.total() as usize;
+        self.limit = Some(count * 2 / 3);
+        count > 0
+    }
+}
+
 /// Writes a class with checks in the chosen methods, after the passes. Only the writer knows how
 /// large a method gets, so one that it refuses is tried again with fewer checks.
 pub(super) fn write_class(
@@ -41,16 +50,26 @@ pub(super) fn write_class(
             checked.counts =
                 counts.map_err(|it| BodyError::new(scene, method.signature, None, it))?;
             Ok(())
-        })?;
+        });
+        let written = match written {
+            Ok(written) => written,
+            // A method without original code to keep is an error, and no notice.
+            Err(error) => {
+                let mut all = methods.iter_mut().filter(|_| error.kind == NoticeKind::TooLarge);
+                let blamed = all.find(|(it, _)| scene.display(**it).to_string() == error.subject);
+                if blamed.is_some_and(|(_, checked)| checked.lower_limit()) {
+                    continue;
+                }
+                return Err(error);
+            }
+        };
         let (mut is_final, mut outcome) = (true, Report::default());
         for signature in class.methods.iter().map(|method| method.signature) {
             let Some(checked) = methods.get_mut(&signature) else { continue };
             let (name, count) = (scene.display(signature), checked.counts.total() as usize);
             let mut refusals = written.notices.iter().filter(|it| it.keeps_original_code());
             match refusals.find(|it| it.subject == name.to_string()).map(|it| it.kind) {
-                Some(NoticeKind::TooLarge) if count > 0 => {
-                    (checked.limit, is_final) = (Some(count * 2 / 3), false);
-                }
+                Some(NoticeKind::TooLarge) => is_final &= !checked.lower_limit(),
                 Some(_) => {}
                 None => {
                     outcome.claims += checked.counts;

@@ -16,6 +16,8 @@ pub struct WriteError {
     pub subject: String,
     /// What is wrong.
     pub cause: String,
+    /// The kind of notice that a method would have got, if it had had original code to keep.
+    pub kind: NoticeKind,
 }
 
 /// A class was written, but not quite as it was asked for.
@@ -97,7 +99,7 @@ impl Obstacle {
     }
 
     pub(super) fn into_error(self, subject: impl ToString) -> WriteError {
-        WriteError { subject: subject.to_string(), cause: self.0.1 }
+        WriteError { subject: subject.to_string(), cause: self.0.1, kind: self.0.0 }
     }
 
     /// Adds to the cause.
