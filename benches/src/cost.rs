@@ -18,8 +18,19 @@ pub struct Cost {
 
 /// Runs a program once, and drops what it prints.
 pub fn measure(command: &mut Command) -> Result<Cost> {
+    measure_into(command, Stdio::null())
+}
+
+/// Runs a program once, and gives what it prints too.
+pub fn measure_printing(command: &mut Command) -> Result<(Cost, String)> {
+    let printed = tempfile::NamedTempFile::new()?;
+    let cost = measure_into(command, printed.reopen()?.into())?;
+    Ok((cost, std::fs::read_to_string(printed)?))
+}
+
+fn measure_into(command: &mut Command, out: Stdio) -> Result<Cost> {
     let start = Instant::now();
-    let ended = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
+    let ended = command.stdout(out).stderr(Stdio::null()).spawn()?.wait4()?;
     ensure!(ended.status.success(), "{command:?} failed");
     Ok(Cost {
         wall_milliseconds: 1e3 * start.elapsed().as_secs_f64(),

@@ -22,7 +22,7 @@ pub const MEASURE: &str = "Print the same";
 
 pub struct Cases {
     /// Each name, with the expected output.
-    programs: Vec<(String, String)>,
+    pub programs: Vec<(String, String)>,
     /// The folder of their class files.
     pub classes: PathBuf,
 }

@@ -2,6 +2,8 @@
 //! It needs Maven and a JDK of version 17 or later.
 
 mod base;
+#[cfg(feature = "library")]
+mod calls;
 mod cases;
 mod controls;
 mod court;
@@ -85,6 +87,9 @@ enum Job {
         #[arg(long, default_value_t = 0)]
         seed: u64,
     },
+    /// Record the calls that programs make, and look for each in their call graphs.
+    #[cfg(feature = "library")]
+    Calls(calls::Calls),
     /// Show that the jobs fail for a rewriter with planted faults.
     Controls,
 }
@@ -121,6 +126,8 @@ fn carry_out(court: &Court, modes: &[Mode], job: Job) -> Result<()> {
         Job::Random { count, seed } => {
             random::check(court, modes, seed..seed.saturating_add(count))
         }
+        #[cfg(feature = "library")]
+        Job::Calls(calls) => return calls.check(court),
         Job::Controls => return controls::check(court),
     };
     report?.finish(&court.folder)

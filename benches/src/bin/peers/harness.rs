@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use flowthrough::ir::Scene;
 use flowthrough::jimple;
 use flowthrough::jvm::{ClassPath, find_jdk};
+use flowthrough_benches::harness::in_benches;
 pub use flowthrough_benches::harness::{Harness, run};
 use serde::de::DeserializeOwned;
 
@@ -20,7 +21,7 @@ pub struct Corpus<'h> {
     pub input: PathBuf,
     pub library: PathBuf,
     /// Holds what the harness has written about it.
-    folder: PathBuf,
+    pub folder: PathBuf,
 }
 
 impl<'h> Corpus<'h> {
@@ -30,6 +31,7 @@ impl<'h> Corpus<'h> {
         fs::create_dir_all(&folder)?;
         let input = match name {
             "jdk" => jdk.join("lib/modules"),
+            "hello" => hello(&folder)?,
             _ => harness.corpus(name),
         };
         Ok(Self { harness, jdk, input, library: harness.library(), folder })
@@ -109,6 +111,13 @@ impl<'h> Corpus<'h> {
         }
         Ok(scene)
     }
+}
+
+/// The folder of the compiled hello world.
+fn hello(target: &Path) -> Result<PathBuf> {
+    let folder = target.join("hello");
+    run(Command::new("javac").arg("-d").arg(&folder).arg(in_benches("java/Hello.java")))?;
+    Ok(folder)
 }
 
 /// The values of a file with one JSON value to a line.

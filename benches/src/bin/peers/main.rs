@@ -2,6 +2,7 @@
 
 mod analyses;
 mod answers;
+mod call_graphs;
 mod chains;
 mod dominators;
 mod effects;
@@ -35,6 +36,9 @@ struct Arguments {
     /// The JDK that our side reads, for the jobs that do not run Soot.
     #[arg(long)]
     jdk: Option<PathBuf>,
+    /// For `call-graphs`, the main class [default: the first that the corpus has].
+    #[arg(long)]
+    main: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -57,6 +61,8 @@ enum Job {
     Rewrite,
     /// Solve an IFDS problem beside Heros, and compare the times and the answers.
     Ifds,
+    /// Time whole processes that build call graphs, beside Spark and Soot's CHA. The corpus `hello` is hello world.
+    CallGraphs,
 }
 
 fn main() -> Result<()> {
@@ -73,6 +79,7 @@ fn main() -> Result<()> {
             Job::Effects => effects::check(&corpus),
             Job::Time => warm::compare(&corpus),
             Job::Ifds => ifds::compare(&corpus),
+            Job::CallGraphs => call_graphs::compare(&corpus, arguments.main.as_deref()),
             Job::Process => process::compare(&corpus),
             Job::Rewrite => rewrite::compare(&corpus),
         }?;

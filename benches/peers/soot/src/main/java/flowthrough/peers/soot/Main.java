@@ -13,6 +13,7 @@ public final class Main {
              ifds INPUT OUT [--classpath PATH] [--exclude CLASS,...] < EDGES
              time-parser JIMPLE_DIR
              lift INPUT [--analyze] [--classpath PATH] [--exclude CLASS,...]
+             call-graph INPUT MAIN OUT [--cha] [--classpath PATH]
              effects INPUT OUT.jsonl [--exclude CLASS,...]
       """;
 
@@ -29,6 +30,7 @@ public final class Main {
             "time", AnalysisTimes::run,
             "time-parser", ParserTime::run,
             "ifds", HerosTime::run,
+            "call-graph", WholeProgram::run,
             "lift", Lift::run,
             "effects", Effects::run);
     System.exit(Command.dispatch(commands, USAGE, words));

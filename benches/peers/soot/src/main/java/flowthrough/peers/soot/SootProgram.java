@@ -17,19 +17,18 @@ import soot.options.Options;
 record SootProgram(List<SootClass> classes) {
   /** Loads the classes of {@code input}, in name order and without their bodies. */
   static SootProgram load(Input input, List<String> libraries) {
-    List<String> classPath = new ArrayList<>();
-    input.classPathEntry().ifPresent(classPath::add);
-    classPath.addAll(libraries);
-    configure(classPath);
+    configure(input, libraries);
     Options.v().setPhaseOption("jb", "model-lambdametafactory:false");
     Options.v().classes().addAll(input.classNames());
     Scene.v().loadNecessaryClasses();
     return new SootProgram(input.classNames().stream().map(Scene.v()::getSootClass).toList());
   }
 
-  /** Makes Soot look for classes on {@code classPath} and then in the running JDK. */
-  private static void configure(List<String> classPath) {
-    List<String> entries = new ArrayList<>(classPath);
+  /** Makes Soot look for classes in the input, its libraries and the running JDK. */
+  static void configure(Input input, List<String> libraries) {
+    List<String> entries = new ArrayList<>();
+    input.classPathEntry().ifPresent(entries::add);
+    entries.addAll(libraries);
     entries.add(ModulePathSourceLocator.DUMMY_CLASSPATH_JDK9_FS);
     Options options = Options.v();
     options.set_soot_classpath(String.join(File.pathSeparator, entries));
