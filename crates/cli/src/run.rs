@@ -120,9 +120,14 @@ fn loader(common: &Common) -> Loader {
 }
 
 pub(crate) fn report_missing_classes(scene: &Scene) {
+    report_missing(scene, |_| true);
+}
+
+/// Warns of those missing classes that `matter`.
+pub(crate) fn report_missing(scene: &Scene, matters: impl Fn(ClassName) -> bool) {
     const MOST_SHOWN: usize = 5;
     let mut missing = scene.phantom_classes();
-    missing.retain(|&name| scene.try_class(name).is_ok());
+    missing.retain(|&name| scene.try_class(name).is_ok() && matters(name));
     let mut names: Vec<_> = missing.iter().take(MOST_SHOWN).map(|&name| &scene[name]).collect();
     names.extend((missing.len() > MOST_SHOWN).then_some("..."));
     let count = match missing.len() {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use flowthrough_core::ir::{
-    Class, ClassName, Method, MethodSignature, Modifiers, Scene, Symbol, Type,
+    Class, ClassKind, ClassName, Method, MethodSignature, Modifiers, Scene, Symbol, Type,
 };
 
 /// A scene and its entry points, of which [`cha`](Self::cha), [`rta`](Self::rta) and
@@ -130,6 +130,14 @@ impl<'s> Program<'s> {
     /// streams are then unknown objects, and calls on them are unresolved.
     pub fn without_start_up(self) -> Self {
         Self { has_start_up: false, ..self }
+    }
+
+    /// Leaves out the start-up, and the bodies of all methods but the application's. What a library
+    /// would call back is then not reached.
+    pub fn without_libraries(self) -> Self {
+        let scene = self.scene;
+        self.without_start_up()
+            .excluding(move |it| scene.class(it.signature.class).kind != ClassKind::Application)
     }
 
     /// Leaves out the bodies of the chosen methods. They still have edges to them, are listed as

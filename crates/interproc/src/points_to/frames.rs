@@ -1,6 +1,6 @@
 //! The answers of a summarizing analysis, for each instance of a method.
 
-use flowthrough_core::ir::{ClassKind, Local, Unit};
+use flowthrough_core::ir::{Local, Unit};
 use foldhash::HashMap;
 
 use super::heap::{Allocation, BACKING, ELEMENT, KEYS};
@@ -60,11 +60,7 @@ pub(crate) struct Frames<'s> {
 
 impl<'s> Frames<'s> {
     pub(crate) fn new(program: &Program<'s>) -> Result<Self, ProgramError> {
-        let scene = program.scene;
-        let is_foreign = move |method: &flowthrough_core::ir::Method| {
-            scene.class(method.signature.class).kind != ClassKind::Application
-        };
-        let mut program = program.clone().without_start_up().excluding(is_foreign);
+        let mut program = program.clone().without_libraries();
         program.summarizes = true;
         let solver = Solver::solve(&program, PointsToOptions::new())?;
         let Solver { world, mut templates, template_ids, instances, summarizing, .. } = solver;

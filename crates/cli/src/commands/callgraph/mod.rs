@@ -2,6 +2,7 @@
 
 mod print;
 
+use std::collections::HashSet;
 use std::error::Error;
 use std::io;
 use std::mem::ManuallyDrop;
@@ -9,14 +10,14 @@ use std::mem::ManuallyDrop;
 use clap::{Args, ValueEnum};
 use flowthrough::Loaded;
 use flowthrough::interproc::{CallGraph, CallListing, Context, PointsToOptions, Reason};
-use flowthrough::ir::{ClassKind, Scene};
+use flowthrough::ir::{ClassKind, ClassName, Scene};
 use flowthrough::view::calls;
 
 use self::print::Printer;
 use super::entry::Entry;
 use crate::arguments::{Common, refuse};
 use crate::output::diagnose;
-use crate::run::{load, report_missing_classes};
+use crate::run::{load, report_missing};
 use crate::selection::{MethodPattern, Selection};
 
 /// Print which method may call which, in the whole program with its libraries and the JDK
@@ -126,7 +127,7 @@ impl Callgraph {
         };
         let failed = errors.len() + report_bad_bodies(graph);
         let is_answered = self.answer(graph, failed)?;
-        report_missing_classes(scene);
+        report_missing_classes(graph);
         self.report_unresolved(graph);
         Ok(is_answered && failed == 0)
     }
@@ -134,12 +135,11 @@ impl Callgraph {
     /// The graph is never freed, as the process is about to end.
     fn build<'s>(&self, scene: &'s Scene) -> Result<&'s CallGraph<'s>, Box<dyn Error>> {
         let mut program = self.entry.program(scene)?;
-        if self.without_start_up || self.without_libraries {
+        if self.without_start_up {
             program = program.without_start_up();
         }
         if self.without_libraries {
-            program = program
-                .excluding(|it| scene.class(it.signature.class).kind != ClassKind::Application);
+            program = program.without_libraries();
         }
         let options = PointsToOptions::from(self.context.unwrap_or_default());
         let options = self.memory_limit.map_or(options, |limit| options.memory_limit(limit));
@@ -186,6 +186,18 @@ impl Callgraph {
         let all = places.len();
         diagnose("notice", format_args!("unresolved calls: {all}, {own} in the inputs{hint}"));
     }
+}
+
+/// The JDK itself looks for classes of other platforms, which no class path would bring.
+fn report_missing_classes(graph: &CallGraph<'_>) {
+    let scene = graph.scene();
+    let is_jdk = |method| scene.module_of(graph.method(method).signature.class).is_some();
+    let needed = graph.unresolved().iter().filter_map(|place| match place.reason {
+        Reason::MissingClass(class) if !is_jdk(place.method) => Some(class),
+        _ => None,
+    });
+    let needed: HashSet<_> = needed.chain([ClassName::OBJECT]).collect();
+    report_missing(scene, |class| needed.contains(&class));
 }
 
 /// Returns how many there are.
