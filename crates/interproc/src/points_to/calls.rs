@@ -78,6 +78,7 @@ impl<'s> Solver<'_, 's> {
             }
         } else if let Target::Method(kind, method) = link.target {
             match self.is_summarized(method) {
+                true if link.reflective.is_some() && !link.is_unresolved => {}
                 true => self.open(call, true),
                 false => self.call_directly(call, kind, method),
             }

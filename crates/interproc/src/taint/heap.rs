@@ -4,6 +4,7 @@ use flowthrough_core::ir::{Constant, FieldSignature, Immediate, Local, Place, St
 use foldhash::HashMap;
 
 use super::graph::{At, FrameGraph};
+use super::singletons::find_singletons;
 use super::sites::Sites;
 use crate::model::summaries::{Part, is_value};
 use crate::points_to::declared;
@@ -80,6 +81,8 @@ pub(super) struct Heap<'a> {
     holders: Vec<Vec<(ObjectId, bool)>>,
     /// By object, whether static fields or the client can lead to it.
     escapes: Vec<bool>,
+    /// By object.
+    is_single: Vec<bool>,
 }
 
 impl<'a> Heap<'a> {
@@ -94,6 +97,7 @@ impl<'a> Heap<'a> {
             containing: vec![Vec::new(); frames.allocations.len()],
             holders: vec![Vec::new(); frames.sets.len()],
             escapes: find_escapes(graph),
+            is_single: find_singletons(graph),
         };
         graph.all().for_each(|frame| heap.add_accesses(frame));
         for (&at, roles) in &sites.roles {
@@ -224,6 +228,13 @@ impl<'a> Heap<'a> {
             let all = self.accesses.get(&(set, tainted.without_key())).into_iter().flatten();
             let differs = move |slot| matches!((slot, tainted), (Slot::Entry(left), Slot::Entry(right)) if left != right);
             all.filter(move |it| !differs(it.2)).map(|it| (it.0, it.1))
+        })
+    }
+
+    /// Whether a local can point to nothing but the one object that a cell stands for.
+    pub(super) fn is_only(&self, frame: Frame, local: Local, cell: Cell) -> bool {
+        cell.object.is_some_and(|it| {
+            self.is_single[it.index()] && self.graph.frames.objects(frame, local) == [it]
         })
     }
 

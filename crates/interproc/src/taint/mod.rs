@@ -35,6 +35,7 @@ mod problem;
 mod result;
 mod rules;
 mod search;
+mod singletons;
 mod sites;
 mod sketch;
 

@@ -6,7 +6,7 @@
 use std::cell::{Cell as Counter, RefCell};
 
 use flowthrough_core::flow::Cancellation;
-use flowthrough_core::ir::{Immediate, Local, Operation, Stmt, Unit};
+use flowthrough_core::ir::{Immediate, Local, Operation, Place, Stmt, Unit};
 use indexmap::IndexMap;
 
 use super::audience::Audiences;
@@ -126,15 +126,7 @@ impl<'g> Problem<'_, 'g> {
             Fact::Cell(cell, anchor) => (cell, anchor),
         };
         match code.body.stmt(at.node) {
-            Stmt::Store(place, _)
-                if base_of(place).map(|it| code.anchor(it)) == anchor
-                    && (anchor.is_some() || cell.object.is_none())
-                    && !matches!(cell.slot, Slot::Part(_))
-                    && !self.graph().is_summary(at.method)
-                    && self.moves.heap.locate(at.method, place).1 == cell.slot =>
-            {
-                None
-            }
+            Stmt::Store(place, _) if self.overwrites(at.method, place, cell, anchor) => None,
             Stmt::Return(Immediate::Local(it))
                 if Some(code.anchor(it)) == anchor
                     && !matches!(anchor, Some(Carrier::Input(_))) =>
@@ -143,6 +135,17 @@ impl<'g> Problem<'_, 'g> {
             }
             _ => Some(Fact::Cell(cell, anchor.filter(|_| anchor != defined))),
         }
+    }
+
+    fn overwrites(&self, frame: Frame, place: Place, cell: Cell, anchor: Option<Carrier>) -> bool {
+        let (graph, heap) = (self.graph(), &self.moves.heap);
+        let is_certain = |base| {
+            Some(graph.code(frame).anchor(base)) == anchor || heap.is_only(frame, base, cell)
+        };
+        !matches!(cell.slot, Slot::Part(_))
+            && !graph.is_summary(frame)
+            && base_of(place).map_or(cell.object.is_none(), is_certain)
+            && heap.locate(frame, place).1 == cell.slot
     }
 
     fn generate(&self, at: At, fact: Fact, out: &mut Facts<Fact>) {

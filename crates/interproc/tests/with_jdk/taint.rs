@@ -58,3 +58,10 @@ fn each_feature_is_followed() {
     // An exception of another class would reach the `finally` with the data.
     assert_eq!(false_alarms("Basics", 94), ["Basics$FinallySafe"]);
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn idioms_are_followed() {
+    // A composed function's input and output are not told apart, nor are reflective arguments.
+    assert_eq!(false_alarms("Idioms", 50), ["Idioms$ComposedSafe", "Idioms$ReflectiveSafe"]);
+}

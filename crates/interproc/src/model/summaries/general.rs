@@ -1,7 +1,9 @@
 //! The summary of a method that the table does not have: data may go from any operand to the
 //! result, the receiver, arguments that can be written to, callbacks and exceptions.
 
-use flowthrough_core::ir::{ClassKind, Local, MethodSignature, Modifiers, Symbol, Type};
+use flowthrough_core::ir::{
+    ClassKind, FieldSignature, Local, MethodSignature, Modifiers, Symbol, Type,
+};
 
 use super::writer::Writer;
 use super::{Part, is_one_of, is_value, owner};
@@ -17,6 +19,10 @@ const READERS: [&str; 9] =
 /// The names of the JDK's static methods that quote an argument when they refuse it.
 const PARSERS: [&str; 6] = ["valueOf", "create", "compile", "of", "get", "fromString"];
 
+/// How the names of static methods begin that keep their arguments, and that give those back.
+const SETTERS: [&str; 7] = ["set", "put", "add", "register", "store", "save", "bind"];
+const GETTERS: [&str; 7] = ["get", "current", "instance", "find", "load", "lookup", "remove"];
+
 /// What a call is given.
 struct Given {
     /// Whether the method is the JDK's, which sees the application's objects only by their methods.
@@ -31,7 +37,8 @@ struct Given {
 
 impl Writer<'_, '_> {
     pub(super) fn assume_the_most(&mut self) {
-        let given = self.given();
+        let mut given = self.given();
+        let state = self.use_static_state(&mut given);
         let this = self.this.filter(|&it| {
             self.named.name == Symbol::INIT || !is_value(self.scene, self.type_of(it))
         });
@@ -50,6 +57,7 @@ impl Writer<'_, '_> {
         let mut data = given.data;
         if !callbacks.is_empty() || !is_value(self.scene, self.result_type) {
             let result = self.make_result(this, &given);
+            state.into_iter().for_each(|state| self.share(result, state));
             if !callbacks.is_empty() {
                 data = Some(self.call_back(result, this, &callbacks, data));
             }
@@ -104,6 +112,29 @@ impl Writer<'_, '_> {
         Given { is_jdk, passed, data, objects }
     }
 
+    /// A static setter keeps what it is given for the getters of its class. For a getter, gives the
+    /// object that stands for that state.
+    fn use_static_state(&mut self, given: &mut Given) -> Option<Local> {
+        let (scene, class) = (self.scene, self.named.class);
+        let is_named =
+            |verbs: &[&str]| verbs.iter().any(|it| scene[self.named.name].starts_with(it));
+        let (sets, gets) = (is_named(&SETTERS), is_named(&GETTERS));
+        let has_state =
+            !given.is_jdk || matches!(&scene[class], "java.lang.System" | "java.lang.Thread");
+        if self.this.is_some() || !has_state || !sets && !gets {
+            return None;
+        }
+        let field = FieldSignature { class, name: scene.symbol("<state>"), ty: class.into() };
+        let state = self.script.load(None, field);
+        if sets {
+            self.keep(state, given.passed, given);
+            return None;
+        }
+        let kept = self.read(state, Part::Text);
+        given.data = Some(given.data.map_or(kept, |it| self.script.mix(it, kept)));
+        Some(state)
+    }
+
     fn is_channel(&self, value: Local) -> bool {
         is_one_of(self.scene, self.type_of(value), &CHANNELS)
     }
@@ -122,7 +153,13 @@ impl Writer<'_, '_> {
             let ty = self.type_of(argument);
             let is_buffer =
                 ty.element().is_some_and(Type::is_primitive) && self.is_channel(wrapper);
-            if is_buffer || self.is_channel(argument) || !given.is_jdk && self.is_container(ty) {
+            let is_composed = ty == self.type_of(wrapper)
+                && is_one_of(self.scene, ty, &["java.util.stream.Collector"]);
+            if is_buffer
+                || is_composed
+                || self.is_channel(argument)
+                || !given.is_jdk && self.is_container(ty)
+            {
                 self.share(wrapper, argument);
             }
         }
@@ -134,7 +171,9 @@ impl Writer<'_, '_> {
         self.keep(result, None, given);
         self.wrap_arguments(result, given);
         if let Some(this) = this {
-            if self.is_channel(result) || !given.is_jdk {
+            let is_view =
+                self.result_type.element().is_none() && self.is_container(self.result_type);
+            if is_view || self.is_channel(result) || !given.is_jdk {
                 self.share(result, this);
             }
             let held = self.read(this, Part::Contents);

@@ -1,11 +1,12 @@
 //! The summaries that `table.txt` spells out.
 
-use flowthrough_core::ir::{Local, Modifiers, Type};
+use flowthrough_core::ir::{InvokeKind, Local, Modifiers, Symbol, Type};
 use wildmatch::WildMatch;
 
 use super::callbacks::functional_method;
 use super::writer::Writer;
-use super::{Part, is_one_of};
+use super::{Part, is_one_of, owner};
+use crate::model::globals::enum_values;
 
 pub(super) struct Table(Vec<Section>);
 
@@ -39,19 +40,32 @@ impl Table {
             "fn" => call.functions().next().is_some(),
             _ => shape.parse() == Ok(count),
         };
-        let sections =
-            self.0.iter().filter(|it| is_one_of(scene, call.named.class.into(), &it.classes));
+        // What another library adds to a class of the JDK may do anything, whatever its name.
+        let owner = owner(scene, call.named);
+        let is_declared = |class: &str| {
+            let mut methods = scene
+                .supertypes(call.named.class)
+                .filter(|&it| scene[it] == *class)
+                .flat_map(|it| &scene.class(it).methods);
+            call.named.name != Symbol::INIT
+                && methods.any(|it| {
+                    it.signature.name == call.named.name && it.signature.ty == call.named.ty
+                })
+        };
+        let is_meant = |classes: &[&str]| {
+            scene[owner].starts_with("java.")
+                || classes.iter().any(|&it| scene[owner] == *it || is_declared(it))
+        };
+        let sections = self.0.iter().filter(|it| {
+            is_one_of(scene, call.named.class.into(), &it.classes) && is_meant(&it.classes)
+        });
         let mut entries = sections.flat_map(|it| &it.entries);
         entries.find(|it| it.0.matches(&scene[call.named.name]) && fits(it.1)).map(|it| it.2)
     }
 }
 
-/// The objects that effects have asked for.
-#[derive(Default)]
-struct Fresh {
-    result: Vec<Local>,
-    entry: Vec<Local>,
-}
+/// The objects that effects have asked for, each with its name.
+type Fresh = Vec<(&'static str, Local)>;
 
 impl Writer<'_, '_> {
     /// Writes the effects of an entry. With callbacks they repeat.
@@ -80,28 +94,43 @@ impl Writer<'_, '_> {
     fn fresh(&mut self, effects: &str) -> Fresh {
         let mut fresh = Fresh::default();
         if effects.contains("new") {
-            fresh.result.push(self.fresh_result());
+            fresh.push(("new", self.fresh_result()));
         }
-        // What a collector makes is known only by the cast that follows.
-        if &self.scene[self.named.name] == "collect" {
-            for class in ["java.util.List", "java.util.Set", "java.util.Map"] {
-                let container = self.script.allocate(self.scene.class_type(class));
-                self.share(container, fresh.result[0]);
-                self.results.push(container);
+        for name in ["entry", "future", "array", "group", "proxy"] {
+            for ty in effects.contains(name).then(|| self.types_of(name)).into_iter().flatten() {
+                fresh.push((name, self.script.allocate(ty)));
             }
         }
-        if effects.contains("entry") {
-            let class = if effects.contains("task") { "concurrent.Future" } else { "Map$Entry" };
-            let ty = self.scene.class_type(&format!("java.util.{class}"));
-            fresh.entry.push(self.script.allocate(ty));
-        }
         fresh
+    }
+
+    fn types_of(&self, operand: &str) -> Vec<Type> {
+        let scene = self.scene;
+        let named = |names: &[&str]| names.iter().map(|it| scene.class_type(it)).collect();
+        match operand {
+            "entry" => named(&["java.util.Map$Entry"]),
+            "future" => named(&["java.util.concurrent.Future"]),
+            "array" => Vec::from_iter(Type::OBJECT.array()),
+            // Which of them it is, only the cast that follows tells.
+            "group" => named(&["java.util.List", "java.util.Set", "java.util.Map"]),
+            _ => scene
+                .application_classes()
+                .filter(|it| it.is_interface())
+                .map(|it| it.name.into())
+                .collect(),
+        }
     }
 
     fn assign(&mut self, place: &str, value: &str, fresh: &Fresh) {
         let values = self.evaluate(value, fresh);
         if place == "out" {
-            return self.results.extend(values);
+            // A string that comes out of a container may be made of anything in it.
+            let is_text = self.result_type == Type::STRING && value.ends_with("[]");
+            for value in values {
+                let value = if is_text { self.read(value, Part::Text) } else { value };
+                self.results.push(value);
+            }
+            return;
         }
         let (holder, part) = match place.strip_prefix("view ") {
             Some(view) => (view, Part::Backing),
@@ -138,8 +167,13 @@ impl Writer<'_, '_> {
             "all" => arguments.collect(),
             "even" | "odd" => arguments.skip(usize::from(text == "odd")).step_by(2).collect(),
             "each" => self.arguments.clone().into_iter().filter_map(|it| self.item(it)).collect(),
-            "new" => fresh.result.clone(),
-            "entry" => fresh.entry.clone(),
+            "new" | "entry" | "future" | "array" | "group" | "proxy" => {
+                fresh.iter().filter(|it| it.0 == text).map(|it| it.1).collect()
+            }
+            "constants" => {
+                let arrays = self.script.call(InvokeKind::Static, enum_values(self.scene), &[]);
+                Vec::from_iter(arrays.map(|it| self.read(it, Part::Contents)))
+            }
             "" => Vec::new(),
             _ => unreachable!("the table has no operand `{text}`"),
         }
@@ -170,7 +204,16 @@ impl Writer<'_, '_> {
         let (class, name, result) = match name {
             "text" => return values.map(|it| self.read(it, Part::Text)).collect(),
             "show" => return values.map(|it| self.show(it, Part::Text)).collect(),
-            "task" => ("java.util.concurrent.Callable", "call", Type::OBJECT),
+            "call" => ("java.util.concurrent.Callable", name, Type::OBJECT),
+            "compareTo" => {
+                let method = scene.method_signature(
+                    "java.lang.Comparable",
+                    name,
+                    &[Type::OBJECT],
+                    Type::INT,
+                );
+                return values.filter_map(|it| self.call(method, it, &[it])).collect();
+            }
             _ => ("java.lang.Throwable", name, Type::STRING),
         };
         let method = scene.method_signature(class, name, &[], result);

@@ -134,11 +134,18 @@ impl<'a, 's> Writer<'a, 's> {
     pub(super) fn drain(&mut self, container: Local) {
         for method in self.callbacks.overridden(self.scene, self.type_of(container)) {
             let name = &self.scene[method.name];
-            if !matches!(name, "iterator" | "get" | "next" | "nextElement" | "initialValue") {
+            if !matches!(
+                name,
+                "iterator" | "entrySet" | "get" | "next" | "nextElement" | "initialValue"
+            ) {
                 continue;
             }
             let Some(mut element) = self.call(method, container, &[]) else { continue };
-            if name == "iterator" {
+            if name == "entrySet" {
+                let entries = self.read(element, Part::Contents);
+                self.share(container, entries);
+                continue;
+            } else if name == "iterator" {
                 let next =
                     self.scene.method_signature("java.util.Iterator", "next", &[], Type::OBJECT);
                 let own = self.call(next, element, &[]).expect("it has a result");
