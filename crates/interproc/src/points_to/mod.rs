@@ -11,6 +11,7 @@ mod filters;
 mod flow;
 pub(crate) mod frames;
 mod heap;
+mod hubs;
 mod options;
 mod result;
 mod set;

@@ -251,6 +251,9 @@ impl<'p, 's> Solver<'p, 's> {
             Use::Receiver { call } => return self.dispatch(call, blocks),
             Use::Load { field, .. } | Use::Store { field, .. } => field,
         };
+        if field != ANY_FIELD && self.apply_by_hub(applied, blocks) {
+            return;
+        }
         for object in blocks.iter().flat_map(|block| block.objects()) {
             if field == ANY_FIELD {
                 for &field in &*self.world.heap.fields_of(object) {
@@ -265,7 +268,7 @@ impl<'p, 's> Solver<'p, 's> {
     /// Connects a load or store to one field. Unless `is_checked`, the verifier has made sure that
     /// what is stored fits.
     #[inline]
-    fn access(&mut self, access: Use, object: ObjectId, field: u32, is_checked: bool) {
+    pub(super) fn access(&mut self, access: Use, object: ObjectId, field: u32, is_checked: bool) {
         let World { flow, heap, .. } = &mut self.world;
         let Some(ty) = heap.content_type(object, field) else { return };
         let node = heap.field_node(flow, object, field, ty);

@@ -7,6 +7,7 @@ use flowthrough_core::ir::{ClassKind, ClassName, Method, Type, Unit};
 
 use super::calls::Call;
 use super::heap::Origin;
+use super::hubs::Hubs;
 use super::set::{Block, ObjectId};
 use super::solver::Solver;
 use crate::call_graph::{CallKind, MethodId};
@@ -30,11 +31,17 @@ pub(super) struct Summarizing<'s> {
     pub(super) links: Vec<(u32, Unit, CallKind, u32)>,
     /// How many instances have been looked at for pointers to nothing.
     filled: usize,
+    pub(super) hubs: Hubs,
 }
 
 impl<'s> Summarizing<'s> {
     pub(super) fn new(scene: &'s flowthrough_core::ir::Scene) -> Self {
-        Self { summaries: Summaries::new(scene), links: Vec::new(), filled: 0 }
+        Self {
+            summaries: Summaries::new(scene),
+            links: Vec::new(),
+            filled: 0,
+            hubs: Hubs::default(),
+        }
     }
 }
 

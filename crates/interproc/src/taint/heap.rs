@@ -66,13 +66,15 @@ pub(super) enum Usage {
     Operand(u32),
 }
 
+type Access = (At, Usage, Slot);
+
 pub(super) struct Heap<'a> {
     graph: &'a FrameGraph<'a>,
     slots: HashMap<FieldSignature, Slot>,
     /// By frame of a summary, the constant key that it is called with.
     keys: HashMap<Frame, Constant>,
     /// By the set of the base and the slot without its key.
-    accesses: HashMap<(SetId, Slot), Vec<(At, Usage, Slot)>>,
+    accesses: HashMap<(SetId, Slot), Vec<Access>>,
     /// By set, the slots in `accesses`.
     accessed: Vec<Vec<Slot>>,
     /// By object, the sets that have it.

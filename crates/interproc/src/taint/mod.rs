@@ -63,7 +63,7 @@ pub struct TaintOptions {
 
 impl TaintOptions {
     /// The default [`budget`](Self::budget).
-    pub const BUDGET: u64 = 2_000_000;
+    pub const BUDGET: u64 = 600_000;
 
     /// The defaults.
     pub fn new() -> Self {

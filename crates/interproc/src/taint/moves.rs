@@ -48,12 +48,9 @@ impl Moves<'_> {
                 let positions = code.operands(at.node).filter(|it| it.1 == local);
                 positions.for_each(|(position, _)| self.of_operand(at, position, visit));
             }
-            // A table of numbers that is indexed by data encodes it.
-            Stmt::Assign(to, Value::Load(Place::ArrayElement(base, _))) => {
-                if base == local || code.body.local_type(to).is_primitive() {
-                    visit(define(to));
-                }
-            }
+            // A table that is indexed by data encodes it only if it has numbers.
+            Stmt::Assign(to, Value::Load(Place::ArrayElement(base, _)))
+                if base != local && !code.body.local_type(to).is_primitive() => {}
             Stmt::Assign(
                 _,
                 Value::Binary(

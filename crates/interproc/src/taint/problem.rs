@@ -4,12 +4,13 @@
 //! whose base may point to a cell's object sees it.
 
 use std::cell::{Cell as Counter, RefCell};
+use std::rc::Rc;
 
 use flowthrough_core::flow::Cancellation;
 use flowthrough_core::ir::{Immediate, Local, Operation, Place, Stmt, Unit};
 use indexmap::IndexMap;
 
-use super::audience::Audiences;
+use super::audience::{Audience, Audiences};
 use super::code::Carrier;
 use super::graph::{At, FrameGraph};
 use super::heap::{Cell, Slot, Stage, Usage, base_of};
@@ -54,12 +55,18 @@ impl<'g> Problem<'_, 'g> {
         self.moves.graph
     }
 
-    fn audience(&self, cell: Cell) -> std::rc::Rc<super::audience::Audience> {
+    fn audience(&self, cell: Cell) -> Rc<Audience> {
         let audience = self.audiences.of(self.moves, cell);
+        self.charge(0);
+        audience
+    }
+
+    /// Counts work that the solver's steps do not show.
+    fn charge(&self, work: usize) {
+        self.audiences.work.set(self.audiences.work.get() + work as u64);
         if self.audiences.work.get() > self.work_limit {
             self.cancellation.cancel();
         }
-        audience
     }
 
     /// The facts that a move makes, as far as they can lead to a sink.
@@ -76,7 +83,7 @@ impl<'g> Problem<'_, 'g> {
                 let anchor =
                     base.filter(|_| !matches!(slot, Slot::Part(_))).map(|it| code.anchor(it));
                 for cell in self.moves.heap.cells(set, slot) {
-                    self.audiences.work.set(self.audiences.work.get() + 1);
+                    self.charge(1);
                     if self.slice.has(Node::Heap(Stage::Cell(cell))) {
                         let timing = self.graph().timing(at.method);
                         let is_untimed = self.is_untimed(at, cell)
@@ -186,7 +193,7 @@ impl IfdsProblem for Problem<'_, '_> {
             if self.cancellation.is_cancelled() {
                 return;
             }
-            self.audiences.work.set(self.audiences.work.get() + audience.accesses.len() as u64);
+            self.charge(audience.accesses.len());
             for &(at, usage) in &audience.accesses {
                 if usage != Usage::Store && (is_untimed || self.is_untimed(at, cell)) {
                     seeds.before(at, Fact::Glimpse(cell));
@@ -249,6 +256,7 @@ impl IfdsProblem for Problem<'_, '_> {
         out: &mut Facts<Fact>,
     ) {
         let (at, code) = (call.site, self.graph().code(call.site.method));
+        self.charge(1);
         let returns = exit == Exit::Return && !self.graph().runs_before(call);
         let result = code.body.defined_local(at.node).filter(|_| returns);
         let to = match fact.copied() {

@@ -47,6 +47,9 @@ struct Goal<'a> {
     slice: Slice<'a>,
 }
 
+/// Sinks, each with a way to it.
+type Ways = Vec<(u32, Vec<Waypoint>)>;
+
 type Solved<'a, 'g> = IfdsResult<'a, FrameGraph<'g>, Fact>;
 
 impl<'a> Search<'a> {
@@ -108,7 +111,7 @@ impl<'a> Search<'a> {
         goal: &Goal,
         sources: &[&Source],
         is_new: &mut impl FnMut(u32) -> bool,
-    ) -> (Option<Vec<(u32, Vec<Waypoint>)>>, u64) {
+    ) -> (Option<Ways>, u64) {
         let (moves, limit, work) = (self.moves, self.budget / SHARE, self.audiences.work.get());
         let overhead = u64::from(moves.graph.frames.count()) / 64;
         if limit <= overhead {

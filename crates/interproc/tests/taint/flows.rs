@@ -139,3 +139,22 @@ fn long_chains_of_calls_and_fields_are_followed() {
         ),
     );
 }
+
+#[test]
+fn an_access_to_many_objects_loses_none() {
+    let choices: String = (0..150).map(|_| "a = new A; if n == 0 goto chosen; ").collect();
+    check(
+        RULES,
+        &format!(
+            "class A {{ A next; String f; static void main() {{
+        A a, b, c; String s; int n; n = 0; {choices}
+      chosen:
+        b = new A; a.<A: A next> = b;
+        c = a.<A: A next>;
+        s = READ; c.<A: String f> = s;
+        s = b.<A: String f>;
+        RUN(s); // leak
+        return; }} }}"
+        ),
+    );
+}

@@ -59,7 +59,7 @@ impl Pattern {
 
     /// Whether what it matches gives no value. A constructor gives its object.
     pub(super) fn is_void(&self) -> bool {
-        self.result.to_string() == "void" && !self.name.matches("<init>")
+        self.result == WildMatch::new("void") && !self.name.matches("<init>")
     }
 
     /// Whether the name and the parameters fit.
