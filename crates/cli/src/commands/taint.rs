@@ -94,7 +94,7 @@ impl Taint {
             diagnose("warning", format_args!("approximate flows: {approximate}, {cause}"));
         }
         diagnose("notice", format_args!("sources: {sources}, sinks: {sinks}, flows: {count}"));
-        Ok(failed == 0 && matches_any(scene, &selection))
+        Ok(failed == 0 && selection.check(scene))
     }
 
     fn read_rules(&self) -> Result<Rules, Box<dyn Error>> {
@@ -134,16 +134,4 @@ fn warn(scene: &Scene, found: &taint::Taint<'_>) {
         diagnose("warning", format_args!("{}:{within}: {}", place.file, step.message));
     }
     report_missing_classes(scene);
-}
-
-/// Whether the filters choose anything, so that a mistyped one does not pass for a clean result.
-fn matches_any(scene: &Scene, selection: &Selection<'_>) -> bool {
-    let classes = scene.application_classes().filter(|it| selection.has_class(&scene[it.name]));
-    let mut methods = classes.flat_map(|class| &class.methods);
-    let has_any =
-        selection.is_everything() || methods.any(|it| selection.has_method(scene, it.signature));
-    if !has_any {
-        diagnose("error", format_args!("no class or method matches {selection}"));
-    }
-    has_any
 }
