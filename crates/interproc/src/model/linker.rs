@@ -173,6 +173,11 @@ impl<'p, 's> Linker<'p, 's> {
             Mention::Invoke(InvokeKind::Dynamic(bootstrap), call) => {
                 let (model, is_complete) =
                     dynamic::call_site(self.site(host, spot), bootstrap, call);
+                // A lambda's class initialises its interfaces that have default methods.
+                let class = scene.class(model.signature.class);
+                if !class.interfaces.is_empty() && scene.has_complete_hierarchy(class.name) {
+                    self.initialize(host, spot, class.name);
+                }
                 link.target = Target::Method(CallKind::Dynamic, model);
                 link.is_unresolved =
                     self.list(host, spot, (!is_complete).then_some(Reason::Bootstrap));

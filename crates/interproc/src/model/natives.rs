@@ -31,6 +31,10 @@ pub(super) fn model(scene: &Scene, method: &Method) -> (Option<Body>, bool) {
         return (None, false);
     }
     let class = class.rsplit('.').next().unwrap_or(class);
+    // A library's `JNI_OnLoad` and `JNI_OnUnload` may call anything.
+    if class.contains("NativeLibrar") && matches!(name, "load" | "load0" | "unload") {
+        return (None, false);
+    }
     let mut script = Script::new(scene, signature, method.is_static());
     for &exception in &method.exceptions {
         throw_new(&mut script, &scene[exception]);
@@ -39,7 +43,8 @@ pub(super) fn model(scene: &Scene, method: &Method) -> (Option<Body>, bool) {
     let known =
         moves(&mut script, class, name, result).or_else(|| upcalls(&mut script, class, name));
     if let Some(result) = known {
-        return (Some(script.finish(result)), true);
+        // It may run the initialiser of the class that it defines.
+        return (Some(script.finish(result)), name != "defineClass0");
     }
     let is_complete = only_inspects(class, name) && result.base() != Type::OBJECT
         || !may_be_subclassed(scene, result)

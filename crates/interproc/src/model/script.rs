@@ -211,7 +211,12 @@ impl<'s> Script<'s> {
             }
             (None, Some(class)) => {
                 let own = PRIMITIVES.into_iter().find(|it| scene.class_type(it.1) == from);
-                let (ty, class) = own.unwrap_or((to, class));
+                // The wrappers of numbers widen by themselves, as in `Integer.longValue`.
+                let (ty, class) = match own {
+                    Some(own @ (Type::BOOLEAN | Type::CHAR, _)) => own,
+                    Some((_, own)) if !matches!(to, Type::BOOLEAN | Type::CHAR) => (to, own),
+                    _ => own.unwrap_or((to, class)),
+                };
                 let name = format!("{}Value", scene.display(ty));
                 let method = scene.method_signature(class, &name, &[], ty);
                 let number = self.call(InvokeKind::Virtual, method, &[value]).unwrap_or(value);

@@ -96,6 +96,29 @@ fn a_lambda_carries_what_it_captures() {
 }
 
 #[test]
+fn making_a_lambda_initializes_an_interface_with_default_methods() {
+    let scene = scene(
+        r#"interface Task {
+            public abstract void run();
+            public void twice() { return; }
+            static void <clinit>() { return; }
+        }
+        class Main { static void main() {
+            Task t;
+            t = dynamicinvoke "run" <Task ()>()
+                <java.lang.invoke.LambdaMetafactory: java.lang.invoke.CallSite metafactory()>(
+                methodtype: void __METHODTYPE__(),
+                methodhandle: "REF_INVOKE_STATIC" <Main: void main()>,
+                methodtype: void __METHODTYPE__());
+            return;
+        } }"#,
+    );
+    for graph in graphs(&Program::from_main(&scene, "Main")) {
+        assert_eq!(names(&graph, graph.callers(id(&graph, "Task.<clinit>"))), "Main.main");
+    }
+}
+
+#[test]
 fn what_is_unknown_is_listed() {
     let scene = scene(
         "class Known { void work() { return; } }

@@ -53,6 +53,8 @@ fn all_that_runs_is_reached_and_the_graphs_nest() {
     let own =
         graph.unresolved().iter().filter(|it| name(&graph, it.method).starts_with("Features"));
     assert_eq!(Vec::from_iter(own.map(|it| (name(&graph, it.method), it.reason.name()))), []);
+    let mut unresolved = graph.unresolved().iter().map(|it| name(&graph, it.method));
+    assert!(unresolved.any(|it| it == "jdk.internal.loader.NativeLibraries.load"));
     for model in graph.methods().filter(|&it| graph.is_model(it)) {
         let validity = graph.body(model).unwrap().validate(&scene);
         validity.unwrap_or_else(|error| panic!("{}: {error}", graph.display(model)));
