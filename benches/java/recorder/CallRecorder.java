@@ -28,7 +28,7 @@ public final class CallRecorder {
   private static final int NO_SITE = (1 << REQUEST - SITE) - 1;
 
   // The numbers of `Role` and `Kind` in probes.rs.
-  private static final int APPLICATION = 1, LINKER = 2, REFLECTION_API = 3;
+  private static final int APPLICATION = 1, LINKER = 2, REFLECTION_API = 3, LOADER = 4;
   private static final int DYNAMIC_SITE = 1, HANDS_OVER = 2, REFLECTS = 3;
 
   // None has an initialiser: the first probe runs before the JVM could run one.
@@ -55,7 +55,8 @@ public final class CallRecorder {
     }
     int slot = slot(Thread.currentThread());
     long state = states[slot];
-    long mode = role == APPLICATION ? RECORDING : role == LINKER ? LINKING : state & MODE;
+    boolean links = role == LINKER || role == LOADER && (state & MODE) == DYNAMIC;
+    long mode = role == APPLICATION ? RECORDING : links ? LINKING : state & MODE;
     long site = state >> SITE & NO_SITE;
     long request = role == REFLECTION_API ? site : state >>> REQUEST;
     record((mode == RECORDING ? site : NO_SITE) << 32 | method);

@@ -64,6 +64,8 @@ impl Observed {
         match names(scene, self.callee) {
             _ if named == Some(self.callee) => false,
             ("java.lang.ClassLoader", "loadClass" | "addClass" | "findNative")
+            // It keeps the reason why an initialiser has failed.
+            | ("java.lang.Throwable", "getStackTrace" | "initCause")
             | ("java.lang.ref.Finalizer", "register") => true,
             // An instruction throws, or native code makes an object.
             (class, "<init>" | "<clinit>") => {

@@ -47,6 +47,8 @@ enum Role {
     Linker,
     /// What it runs reflectively comes from the site that calls it.
     ReflectionApi,
+    /// At a dynamic site, it is part of linking.
+    Loader,
 }
 
 /// What a site means to the recorder.
@@ -128,6 +130,7 @@ fn role(name: (&str, &str)) -> Role {
         | ("java.lang.reflect.Constructor", "newInstance")
         | ("java.lang.reflect.Method", "invoke")
         | ("jdk.internal.misc.Unsafe", "ensureClassInitialized") => Role::ReflectionApi,
+        ("java.lang.ClassLoader", "loadClass") | (_, "<clinit>") => Role::Loader,
         _ => Role::Library,
     }
 }
