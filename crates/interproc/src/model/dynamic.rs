@@ -138,6 +138,10 @@ fn join(script: &mut Script, parts: &[Local]) -> Option<Local> {
         };
         let Some(builder) = builder else { continue };
         let ty = script.type_of(part);
+        // The JDK asks even a string, which gives itself.
+        if ty == Type::STRING {
+            call_object_method(script, "toString", &[part], ty);
+        }
         let ty = if matches!(ty, Type::BYTE | Type::SHORT) { Type::INT } else { ty };
         let append = scene.method_signature(BUILDER, "append", &[ty], script.type_of(builder));
         script.call(InvokeKind::Virtual, append, &[builder, part]);
