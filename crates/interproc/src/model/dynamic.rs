@@ -180,7 +180,12 @@ fn record_method(script: &mut Script, name: &str, arguments: &[Constant]) -> Opt
             script.maybe(|script| _ = call_object_method(script, name, &values, result));
         }
     }
-    if name == "toString" { join(script, &parts) } else { None }
+    if name != "toString" {
+        return None;
+    }
+    // The JDK formats each component, even a number, by way of a string. This stands for those.
+    parts.push(script.default(Type::STRING));
+    join(script, &parts)
 }
 
 fn call_bootstrap(script: &mut Script, bootstrap: Bootstrap, ty: Local) -> Option<Local> {
