@@ -91,15 +91,32 @@ impl<'s> Script<'s> {
         attempt: impl FnOnce(&mut Self),
         handle: impl FnOnce(&mut Self, Local),
     ) {
-        let (begin, after) = (self.builder.here(), self.builder.label());
+        let begin = self.begin_attempt();
         attempt(self);
+        let (exception, after) = self.begin_handler(begin);
+        handle(self, exception);
+        self.end_handler(after);
+    }
+
+    /// Starts statements whose exceptions are caught.
+    pub(super) fn begin_attempt(&mut self) -> Label {
+        self.builder.here()
+    }
+
+    /// Ends them, and gives the exception and the label that follows the handler.
+    pub(super) fn begin_handler(&mut self, begin: Label) -> (Local, Label) {
+        let after = self.builder.label();
         self.builder.push(Stmt::Goto(after));
         let (handler, exception) = (self.builder.here(), self.local(Type::THROWABLE));
         self.builder.push(Stmt::Identity(exception, Binding::CaughtException));
-        handle(self, exception);
+        let end = Some(handler);
+        self.builder.trap(Trap { exception: ClassName::THROWABLE, begin, end, handler });
+        (exception, after)
+    }
+
+    /// Ends the handler.
+    pub(super) fn end_handler(&mut self, after: Label) {
         self.builder.bind(after);
-        let exception = ClassName::THROWABLE;
-        self.builder.trap(Trap { exception, begin, end: Some(handler), handler });
     }
 
     fn leave(&mut self, result: Option<Local>) {

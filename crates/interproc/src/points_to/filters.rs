@@ -2,6 +2,7 @@
 
 use flowthrough_core::ir::{ClassKind, ClassName, Scene, Type};
 use foldhash::HashMap;
+use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use super::set::{Block, ObjectId, ObjectSet};
@@ -24,6 +25,14 @@ pub(super) struct Filters<'s> {
     /// The objects whose supertypes cannot be listed. They pass any test that they may pass.
     uncertain: Vec<(ObjectId, Type)>,
     uncertain_set: ObjectSet,
+    /// If libraries are summarised, the objects of which only a supertype may be known, by that.
+    vague: Option<IndexMap<Type, Vague>>,
+}
+
+struct Vague {
+    objects: Vec<ObjectId>,
+    /// The tests for subtypes, which they pass too.
+    narrower: Vec<usize>,
 }
 
 enum Test {
@@ -41,7 +50,13 @@ impl<'s> Filters<'s> {
             differences: HashMap::default(),
             uncertain: Vec::new(),
             uncertain_set: ObjectSet::default(),
+            vague: None,
         }
+    }
+
+    /// Lets the objects that summaries make pass as a library's subtypes of their declared types.
+    pub(super) fn allow_narrowing(&mut self) {
+        self.vague = Some(IndexMap::new());
     }
 
     /// Passes the objects that may be of this type.
@@ -53,6 +68,11 @@ impl<'s> Filters<'s> {
             let mut mask = ObjectSet::default();
             let fitting = self.uncertain.iter().filter(|it| may_fit(self.scene, it.1, ty));
             mask.extend(fitting.map(|it| Block::of(it.0)));
+            let wider = self.vague.iter_mut().flatten().filter(|it| narrows(self.scene, *it.0, ty));
+            for (_, vague) in wider {
+                mask.extend(vague.objects.iter().map(|&it| Block::of(it)));
+                vague.narrower.push(self.tests.len());
+            }
             self.tests.push(Test::Instance(ty, mask));
             Filter(self.tests.len() as u32 - 1)
         })
@@ -119,6 +139,22 @@ impl<'s> Filters<'s> {
             }
             return;
         }
+        if let Some(vague) = self.vague.as_mut().filter(|_| is_vague(scene, ty)) {
+            let is_narrower = |&it: &usize| match self.tests[it] {
+                Test::Instance(other, _) => narrows(scene, ty, other),
+                Test::Difference(..) => false,
+            };
+            let vague = vague.entry(ty).or_insert_with(|| Vague {
+                objects: Vec::new(),
+                narrower: (0..self.tests.len()).filter(is_narrower).collect(),
+            });
+            vague.objects.push(object);
+            for &test in &vague.narrower {
+                if let Test::Instance(_, mask) = &mut self.tests[test] {
+                    mask.insert(block);
+                }
+            }
+        }
         let of_base = class.into_iter().flat_map(|it| scene.supertypes(it)).map(Type::from);
         let of_base = of_base.chain([ty.base()]).filter_map(|it| nested(it, ty.dimensions()));
         let of_arrays = (0..ty.dimensions()).flat_map(|dimensions| {
@@ -132,6 +168,18 @@ impl<'s> Filters<'s> {
             }
         }
     }
+}
+
+/// Whether an object that a summary makes under this type has another in a run.
+fn is_vague(scene: &Scene, ty: Type) -> bool {
+    let class = ty.as_class().map(|it| scene.class(it));
+    class.map_or(ty.element() == Some(Type::OBJECT), |it| !crate::model::is_concrete(it))
+}
+
+/// Whether a library may give an object of the `wanted` type where it has `declared` another.
+fn narrows(scene: &Scene, declared: Type, wanted: Type) -> bool {
+    wanted.as_class().is_none_or(|it| scene.class(it).kind != ClassKind::Application)
+        && scene.is_subtype(wanted, declared) == Some(true)
 }
 
 fn may_fit(scene: &Scene, ty: Type, supertype: Type) -> bool {

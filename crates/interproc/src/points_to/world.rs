@@ -25,10 +25,14 @@ pub(super) struct World<'p, 's> {
 impl<'p, 's> World<'p, 's> {
     pub(super) fn new(linker: Linker<'p, 's>) -> Self {
         let scene = linker.scene;
+        let mut flow = Flow::new(scene);
+        if linker.program.summarizes {
+            flow.filters.allow_narrowing();
+        }
         Self {
             scene,
             linker,
-            flow: Flow::new(scene),
+            flow,
             heap: Heap::new(scene),
             invocations: Vec::new(),
             globals: Default::default(),

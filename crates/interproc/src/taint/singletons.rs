@@ -36,6 +36,13 @@ pub(super) fn find_singletons(graph: &FrameGraph) -> Vec<bool> {
             }
         }
     }
+    // The summary of a method that copies an object gives back the object itself.
+    for frame in graph.all().filter(|&it| graph.is_summary(it)) {
+        if matches!(&graph.scene[graph.method(frame).signature.name], "clone" | "readObject") {
+            let objects = graph.body(frame).locals().flat_map(|it| frames.objects(frame, it));
+            objects.for_each(|it| is_single[it.index()] = false);
+        }
+    }
     is_single
 }
 

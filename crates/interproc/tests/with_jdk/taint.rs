@@ -9,8 +9,14 @@ use flowthrough_interproc::taint::{Rules, TaintOptions};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/with_jdk/taint");
 const RULES: &str = r#"
-    source = [{ method = "<Marker: java.lang.String source()>" }]
-    sink = [{ method = "<Marker: void sink(java.lang.Object)>", argument = 0 }]
+    source = [
+        { method = "<Marker: java.lang.String source()>" },
+        { method = "<Marker$Input: * read(*)>" },
+    ]
+    sink = [
+        { method = "<Marker: void sink(java.lang.Object)>", argument = 0 },
+        { method = "<Marker$Database: void run(java.lang.String,java.lang.Object)>", argument = 1 },
+    ]
     sanitizer = [{ method = "<Marker: * escape(*)>" }]
 "#;
 
@@ -64,4 +70,35 @@ fn each_feature_is_followed() {
 fn idioms_are_followed() {
     // A composed function's input and output are not told apart, nor are reflective arguments.
     assert_eq!(false_alarms("Idioms", 50), ["Idioms$ComposedSafe", "Idioms$ReflectiveSafe"]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn everyday_code_is_followed() {
+    assert_eq!(false_alarms("Everyday", 60), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn corners_of_the_jdk_are_followed() {
+    assert_eq!(false_alarms("Corners", 30), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn the_starter_rules_find_each_kind_of_injection() {
+    let classes = tempfile::tempdir().unwrap();
+    let files = ["Shop", "HttpServletRequest"].map(|it| format!("{FOLDER}/{it}.java"));
+    run("javac", classes.path(), &["-d", ".", &files[0], &files[1]]);
+    // A container provides these, so an application's jar lacks them.
+    std::fs::remove_dir_all(classes.path().join("javax")).unwrap();
+
+    let scene = flowthrough_jvm::open(classes.path()).unwrap();
+    let flows = Program::new(&scene).taint(&Rules::starter()).unwrap().flows;
+    let found = BTreeSet::from_iter(flows.iter().map(|it| (it.sink().line.unwrap(), &*it.kind)));
+    let text = std::fs::read_to_string(&files[0]).unwrap();
+    let marked = (1..).zip(text.lines()).filter_map(|it| Some((it.0, it.1.split_once("; // ")?.1)));
+    let marked = BTreeSet::from_iter(marked);
+    assert_eq!(Vec::from_iter(marked.symmetric_difference(&found)), [&(0, ""); 0]);
+    assert!(marked.len() > 20);
 }

@@ -10,12 +10,15 @@ pub(super) struct Callbacks {
     /// By class of a library, its methods that the application overrides. For a missing class,
     /// all that its subclasses may override.
     overridden: HashMap<ClassName, Vec<MethodSignature>>,
+    /// By class of a library, the overridden methods that only its subtypes there declare.
+    below: HashMap<ClassName, Vec<MethodSignature>>,
 }
 
 impl Callbacks {
     pub(super) fn new(scene: &Scene) -> Self {
         let is_own = |class| scene.class(class).kind == ClassKind::Application;
         let mut overridden = HashMap::<_, Vec<_>>::default();
+        let mut below = HashMap::<_, Vec<MethodSignature>>::default();
         for class in scene.application_classes() {
             let foreign = scene.supertypes(class.name).filter(|&it| !is_own(it));
             for base in foreign.filter(|&it| it != ClassName::OBJECT).map(|it| scene.class(it)) {
@@ -27,17 +30,32 @@ impl Callbacks {
                         && target().is_some_and(|it| is_own(it.signature.class))
                     {
                         known.push(method.signature);
+                        let lacks = |&it: &ClassName| {
+                            let named = MethodSignature { class: it, ..method.signature };
+                            it != ClassName::OBJECT
+                                && !base.is_phantom()
+                                && scene.resolve_method(named).candidate().is_none()
+                        };
+                        for above in scene.supertypes(base.name).filter(lacks) {
+                            below.entry(above).or_default().push(method.signature);
+                        }
                     }
                 }
             }
         }
-        Self { overridden }
+        Self { overridden, below }
     }
 
-    /// The overridden methods that a type has.
+    /// The overridden methods that an object of a type may have, and the type does not.
+    pub(super) fn below(&self, ty: Type) -> &[MethodSignature] {
+        ty.as_class().and_then(|it| self.below.get(&it)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The overridden methods that an object of a type may have.
     pub(super) fn overridden(&self, scene: &Scene, ty: Type) -> Vec<MethodSignature> {
         let supertypes = ty.as_class().into_iter().flat_map(|it| scene.supertypes(it));
-        supertypes.filter_map(|it| self.overridden.get(&it)).flatten().copied().collect()
+        let own = supertypes.filter_map(|it| self.overridden.get(&it)).flatten();
+        own.chain(self.below(ty)).copied().collect()
     }
 
     /// What may be called on an argument of this type.

@@ -1,10 +1,9 @@
 //! The summary of a method that the table does not have: data may go from any operand to the
 //! result, the receiver, arguments that can be written to, callbacks and exceptions.
 
-use flowthrough_core::ir::{
-    ClassKind, FieldSignature, Local, MethodSignature, Modifiers, Symbol, Type,
-};
+use flowthrough_core::ir::{ClassKind, FieldSignature, Local, MethodSignature, Symbol, Type};
 
+use super::callbacks::functional_method;
 use super::writer::Writer;
 use super::{Part, is_one_of, is_value, owner};
 
@@ -50,7 +49,7 @@ impl Writer<'_, '_> {
         } else if let (Some(this), Some(passed)) = (this, given.passed) {
             let name = &self.scene[self.named.name];
             if !name.starts_with("equals") && !name.starts_with("is") && !name.starts_with("has") {
-                self.write(this, Part::Contents, passed);
+                self.keep(this, Some(passed), &given);
             }
         }
         let callbacks = self.callbacks_of_call();
@@ -92,13 +91,17 @@ impl Writer<'_, '_> {
                     scene.display(ty.base()).to_string().as_str(),
                     "java.lang.Object" | "java.lang.CharSequence" | "java.lang.Iterable"
                 );
+            if !is_shown && self.is_container(ty) {
+                self.drain(argument);
+            }
             let data =
                 if is_shown { self.show(argument, depth) } else { self.read(argument, depth) };
             passed = Some(passed.map_or(data, |it| self.script.mix(it, data)));
             let is_printed = is_shown && self.this.is_some_and(|it| self.is_channel(it));
             if !is_value(scene, ty.base()) && !is_printed {
                 objects.push(argument);
-                if self.is_container(ty) {
+                let holders = ["java.util.concurrent.CompletionStage", "java.util.Optional"];
+                if self.is_container(ty) || is_one_of(scene, ty, &holders) {
                     objects.push(self.read(argument, Part::Contents));
                 }
             }
@@ -188,11 +191,13 @@ impl Writer<'_, '_> {
 
     fn callbacks_of_call(&self) -> Vec<(Local, MethodSignature)> {
         let (scene, mut found) = (self.scene, Vec::new());
-        let declared = scene.resolve_method(self.named).candidate();
-        if let Some(this) = self.this
-            && declared.is_none_or(|it| !it.modifiers.contains(Modifiers::ABSTRACT))
-        {
-            let methods = self.callbacks.overridden(scene, owner(scene, self.named).into());
+        if let Some(this) = self.this {
+            let ty = owner(scene, self.named).into();
+            let mut methods = self.callbacks.below(ty).to_vec();
+            if self.is_concrete() {
+                methods = self.callbacks.overridden(scene, ty);
+                methods.extend(functional_method(scene, ty).filter(|it| !methods.contains(it)));
+            }
             found.extend(methods.into_iter().map(|method| (this, method)));
         }
         let is_joining = scene[self.named.name].starts_with("makeConcat");
@@ -217,8 +222,9 @@ impl Writer<'_, '_> {
         self.is_deferred = true;
         data.into_iter().for_each(|data| self.write(pool, Part::Contents, data));
         let start = self.script.begin_loop();
-        let held: Vec<_> =
+        let mut held: Vec<_> =
             this.iter().chain([&pool]).map(|&it| self.read(it, Part::Contents)).collect();
+        held.extend(this.map(|it| self.read(it, Part::Keys)));
         let held = self.script.either(&held).expect("there is a pool");
         for &(receiver, method) in callbacks {
             let parameters = &self.scene[method.ty].parameters;

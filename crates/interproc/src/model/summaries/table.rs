@@ -1,11 +1,11 @@
 //! The summaries that `table.txt` spells out.
 
-use flowthrough_core::ir::{InvokeKind, Local, Modifiers, Symbol, Type};
+use flowthrough_core::ir::{InvokeKind, Local, Symbol, Type};
 use wildmatch::WildMatch;
 
-use super::callbacks::functional_method;
+use super::callbacks::{functional_method, is_run_by_summaries};
 use super::writer::Writer;
-use super::{Part, is_one_of, owner};
+use super::{Part, is_one_of, is_value, owner};
 use crate::model::globals::enum_values;
 
 pub(super) struct Table(Vec<Section>);
@@ -70,24 +70,32 @@ type Fresh = Vec<(&'static str, Local)>;
 impl Writer<'_, '_> {
     /// Writes the effects of an entry. With callbacks they repeat.
     pub(super) fn follow(&mut self, effects: &str) {
-        let declared = self.scene.resolve_method(self.named).candidate();
-        let is_inherited = declared.is_some_and(|it| !it.modifiers.contains(Modifiers::ABSTRACT));
-        let containers = self.this.filter(|_| is_inherited).into_iter();
-        for container in containers.chain(self.arguments.clone()) {
+        for container in self.this.into_iter().chain(self.arguments.clone()) {
             self.drain(container);
         }
         let fresh = self.fresh(effects);
         let has_callbacks = self.functions().next().is_some();
         let start = has_callbacks.then(|| self.script.begin_loop());
         for effect in effects.split(';').map(str::trim).filter(|it| !it.is_empty()) {
-            match effect.split_once(" = ") {
-                Some((place, value)) => self.assign(place, value, &fresh),
-                None if effect == "later" => self.is_deferred = true,
-                None => _ = self.evaluate(effect, &fresh),
-            }
+            self.perform(effect, &fresh);
         }
         if let Some(start) = start {
             self.script.end_loop(start);
+        }
+    }
+
+    fn perform(&mut self, effect: &str, fresh: &Fresh) {
+        if let Some((attempt, place)) = effect.split_once(" catch ") {
+            let attempted = self.script.begin_attempt();
+            self.perform(attempt, fresh);
+            let (exception, after) = self.script.begin_handler(attempted);
+            self.put(place, &[exception], fresh);
+            return self.script.end_handler(after);
+        }
+        match effect.split_once(" = ") {
+            Some((place, value)) => self.assign(place, value, fresh),
+            None if effect == "later" => self.is_deferred = true,
+            None => _ = self.evaluate(effect, fresh),
         }
     }
 
@@ -96,7 +104,7 @@ impl Writer<'_, '_> {
         if effects.contains("new") {
             fresh.push(("new", self.fresh_result()));
         }
-        for name in ["entry", "future", "array", "group", "proxy"] {
+        for name in ["entry", "future", "array", "group", "proxy", "consumer"] {
             for ty in effects.contains(name).then(|| self.types_of(name)).into_iter().flatten() {
                 fresh.push((name, self.script.allocate(ty)));
             }
@@ -110,9 +118,17 @@ impl Writer<'_, '_> {
         match operand {
             "entry" => named(&["java.util.Map$Entry"]),
             "future" => named(&["java.util.concurrent.Future"]),
+            "consumer" => named(&[
+                "java.util.function.Consumer",
+                "java.util.function.IntConsumer",
+                "java.util.function.LongConsumer",
+                "java.util.function.DoubleConsumer",
+            ]),
             "array" => Vec::from_iter(Type::OBJECT.array()),
             // Which of them it is, only the cast that follows tells.
-            "group" => named(&["java.util.List", "java.util.Set", "java.util.Map"]),
+            "group" => {
+                named(&["java.util.List", "java.util.Set", "java.util.Map", "java.util.Optional"])
+            }
             _ => scene
                 .application_classes()
                 .filter(|it| it.is_interface())
@@ -130,14 +146,20 @@ impl Writer<'_, '_> {
                 let value = if is_text { self.read(value, Part::Text) } else { value };
                 self.results.push(value);
             }
-            return;
+        } else if place == "throw" {
+            values.into_iter().for_each(|it| self.script.may_throw(it));
+        } else {
+            self.put(place, &values, fresh);
         }
+    }
+
+    fn put(&mut self, place: &str, values: &[Local], fresh: &Fresh) {
         let (holder, part) = match place.strip_prefix("view ") {
             Some(view) => (view, Part::Backing),
             None => split_part(place).expect("a place ends in a part"),
         };
         for holder in self.evaluate(holder, fresh) {
-            for &value in &values {
+            for &value in values {
                 match part {
                     Part::Backing => self.share(holder, value),
                     _ => self.write(holder, part, value),
@@ -167,7 +189,7 @@ impl Writer<'_, '_> {
             "all" => arguments.collect(),
             "even" | "odd" => arguments.skip(usize::from(text == "odd")).step_by(2).collect(),
             "each" => self.arguments.clone().into_iter().filter_map(|it| self.item(it)).collect(),
-            "new" | "entry" | "future" | "array" | "group" | "proxy" => {
+            "new" | "entry" | "future" | "array" | "group" | "proxy" | "consumer" => {
                 fresh.iter().filter(|it| it.0 == text).map(|it| it.1).collect()
             }
             "constants" => {
@@ -183,7 +205,10 @@ impl Writer<'_, '_> {
         let is_numeric = self.this.is_none() && self.scene[self.named.class].ends_with("Stream");
         match self.type_of(argument) {
             ty if self.is_container(ty) => Some(self.read(argument, Part::Contents)),
-            ty => (ty == Type::OBJECT || is_numeric && ty.is_primitive()).then_some(argument),
+            ty if is_value(self.scene, ty) => (is_numeric && ty.is_primitive()).then_some(argument),
+            ty => functional_method(self.scene, ty)
+                .is_none_or(|it| !is_run_by_summaries(self.scene, it))
+                .then_some(argument),
         }
     }
 
@@ -220,14 +245,15 @@ impl Writer<'_, '_> {
         values.filter_map(|it| self.call(method, it, &[])).collect()
     }
 
-    /// The arguments that are functions.
+    /// The operands that are functions. The receiver counts only for what its interface implements.
     fn functions(&self) -> impl Iterator<Item = Local> {
         let is_function = |it: &Local| functional_method(self.scene, self.type_of(*it)).is_some();
-        self.arguments.iter().copied().filter(is_function)
+        let this = self.this.filter(|_| self.is_concrete());
+        this.into_iter().chain(self.arguments.iter().copied()).filter(is_function)
     }
 }
 
 fn split_part(text: &str) -> Option<(&str, Part)> {
-    let contents = text.strip_suffix("[]").map(|it| (it, Part::Contents));
-    contents.or_else(|| text.strip_suffix("{}").map(|it| (it, Part::Keys)))
+    let suffixes = [("[]", Part::Contents), ("{}", Part::Keys), ("<>", Part::Everything)];
+    suffixes.into_iter().find_map(|(suffix, part)| Some((text.strip_suffix(suffix)?, part)))
 }

@@ -1,6 +1,8 @@
 //! The statements that summaries are made of.
 
-use flowthrough_core::ir::{ClassName, Local, Method, MethodSignature, Scene, Symbol, Type};
+use flowthrough_core::ir::{
+    ClassName, Local, Method, MethodSignature, Modifiers, Scene, Symbol, Type,
+};
 
 use super::callbacks::Callbacks;
 use super::{Part, is_one_of, is_value};
@@ -90,6 +92,12 @@ impl<'a, 's> Writer<'a, 's> {
             || is_one_of(self.scene, ty, &CONTAINERS) && !is_value(self.scene, ty)
     }
 
+    /// Whether the method has code of its own, whatever the receiver is.
+    pub(super) fn is_concrete(&self) -> bool {
+        let declared = self.scene.resolve_method(self.named).candidate();
+        declared.is_none_or(|it| !it.modifiers.contains(Modifiers::ABSTRACT))
+    }
+
     /// The objects that hold what `object` holds.
     fn backing(&mut self, object: Local) -> Local {
         self.script.load(Some(object), Part::Backing.field(self.scene))
@@ -132,7 +140,15 @@ impl<'a, 's> Writer<'a, 's> {
 
     /// Puts what a container of the application would hand out where a library's keeps it.
     pub(super) fn drain(&mut self, container: Local) {
-        for method in self.callbacks.overridden(self.scene, self.type_of(container)) {
+        let (scene, ty) = (self.scene, self.type_of(container));
+        let mut methods = self.callbacks.overridden(scene, ty);
+        // A lambda may be one, and is no class of the application.
+        if ty.as_class().is_some_and(|it| scene[it] == *CONTAINERS[0]) {
+            let iterator = scene.class_type(CONTAINERS[1]);
+            let method = scene.method_signature(CONTAINERS[0], "iterator", &[], iterator);
+            methods.extend(Some(method).filter(|it| !methods.contains(it)));
+        }
+        for method in methods {
             let name = &self.scene[method.name];
             if !matches!(
                 name,

@@ -6,12 +6,20 @@ class Marker {
 
     static String source() { return "MARKED"; }
 
+    interface Input { String read(String name); }
+
+    static class Form implements Input { public String read(String name) { return "MARKED"; } }
+
+    static class Database { void run(String name, Object query) { note(query); } }
+
     static String escape(String text) { return text.toLowerCase().replace("marked", "?"); }
 
-    static void sink(Object value) {
+    static void sink(Object value) { note(value); }
+
+    private static void note(Object value) {
         if (!Arrays.deepToString(new Object[] {value}).toUpperCase().contains("MARKED")) return;
         for (StackTraceElement caller : new Throwable().getStackTrace()) {
-            if (caller.getModuleName() == null && !caller.getClassName().equals("Marker")) {
+            if (caller.getModuleName() == null && !caller.getClassName().startsWith("Marker")) {
                 LINES.add(caller.getLineNumber());
                 return;
             }
