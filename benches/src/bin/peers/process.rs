@@ -1,39 +1,13 @@
 //! Whole processes: the `flowthrough` command beside Soot's harness, on two threads.
 
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use flowthrough_benches::cost::{Cost, measure, typical};
 use flowthrough_benches::harness::release_build;
-use wait4::Wait4;
 
 use crate::harness::Corpus;
 use crate::table;
-
-/// What a process took.
-pub struct Cost {
-    pub wall_milliseconds: f64,
-    pub cpu_milliseconds: f64,
-    pub peak_mebibytes: f64,
-}
-
-pub fn measure(command: &mut Command) -> Result<Cost> {
-    let start = Instant::now();
-    let ended = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
-    ensure!(ended.status.success(), "{command:?} failed");
-    Ok(Cost {
-        wall_milliseconds: 1e3 * start.elapsed().as_secs_f64(),
-        cpu_milliseconds: 1e3 * (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
-        peak_mebibytes: ended.rusage.maxrss as f64 / f64::from(1 << 20),
-    })
-}
-
-/// The run with the median wall time, of five.
-pub fn typical(command: &mut Command) -> Result<Cost> {
-    let mut runs = (0..5).map(|_| measure(command)).collect::<Result<Vec<_>>>()?;
-    runs.sort_by(|a, b| a.wall_milliseconds.total_cmp(&b.wall_milliseconds));
-    Ok(runs.swap_remove(2))
-}
 
 pub fn compare(corpus: &Corpus<'_>) -> Result<()> {
     let library = release_build("flowthrough-benches", "keep-bodies")?;

@@ -3,10 +3,10 @@
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use flowthrough_benches::cost::{measure, typical};
 use flowthrough_benches::harness::release_build;
 
 use crate::harness::Corpus;
-use crate::process::{measure, typical};
 use crate::table;
 
 /// Our passes, each with Soot's options for the same job.
@@ -31,6 +31,7 @@ pub fn compare(corpus: &Corpus<'_>) -> Result<()> {
         table::row(&job, soot.cpu_milliseconds, cost.cpu_milliseconds);
         table::row("Wall time", soot.wall_milliseconds, cost.wall_milliseconds);
         table::row("Peak memory", soot.peak_mebibytes, cost.peak_mebibytes);
+        table::row("The jar, in KiB", sizes[0] as f64 / 1024.0, sizes[1] as f64 / 1024.0);
     }
     Ok(())
 }
