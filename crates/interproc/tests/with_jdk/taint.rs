@@ -68,8 +68,8 @@ fn each_feature_is_followed() {
 #[test]
 #[ignore = "needs a JDK"]
 fn idioms_are_followed() {
-    // A composed function's input and output are not told apart, nor are reflective arguments.
-    assert_eq!(false_alarms("Idioms", 50), ["Idioms$ComposedSafe", "Idioms$ReflectiveSafe"]);
+    // The arguments of a reflective call are not told apart.
+    assert_eq!(false_alarms("Idioms", 50), ["Idioms$ReflectiveSafe"]);
 }
 
 #[test]
@@ -101,4 +101,10 @@ fn the_starter_rules_find_each_kind_of_injection() {
     let marked = BTreeSet::from_iter(marked);
     assert_eq!(Vec::from_iter(marked.symmetric_difference(&found)), [&(0, ""); 0]);
     assert!(marked.len() > 20);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn patterns_of_applications_are_followed() {
+    assert_eq!(false_alarms("Applications", 30), [""; 0]);
 }

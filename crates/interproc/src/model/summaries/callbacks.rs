@@ -93,6 +93,6 @@ pub(super) fn functional_method(scene: &Scene, ty: Type) -> Option<MethodSignatu
 /// Whether a summary that calls this method means the objects of libraries too, and not only those
 /// of the application.
 pub(crate) fn is_run_by_summaries(scene: &Scene, method: MethodSignature) -> bool {
-    matches!(&scene[method.name], "toString" | "compare" | "run" | "call")
+    matches!(&scene[method.name], "toString" | "compare" | "run" | "call" | "finisher")
         || scene[method.class].starts_with("java.util.function.")
 }

@@ -156,13 +156,7 @@ impl Writer<'_, '_> {
             let ty = self.type_of(argument);
             let is_buffer =
                 ty.element().is_some_and(Type::is_primitive) && self.is_channel(wrapper);
-            let is_composed = ty == self.type_of(wrapper)
-                && is_one_of(self.scene, ty, &["java.util.stream.Collector"]);
-            if is_buffer
-                || is_composed
-                || self.is_channel(argument)
-                || !given.is_jdk && self.is_container(ty)
-            {
+            if is_buffer || self.is_channel(argument) || !given.is_jdk && self.is_container(ty) {
                 self.share(wrapper, argument);
             }
         }
@@ -232,7 +226,18 @@ impl Writer<'_, '_> {
                 let buffer = self.script.allocate(buffer);
                 self.write(pool, Part::Contents, buffer);
             }
-            if let Some(result) = self.call(method, receiver, &vec![held; parameters.len()]) {
+            // A thread or a future keeps what its task throws.
+            let keepers = ["java.lang.Thread", "java.util.concurrent.Future"];
+            let mut holders = this.into_iter().chain([pool]);
+            let keeper = holders.rfind(|&it| is_one_of(self.scene, self.type_of(it), &keepers));
+            let attempt = keeper.map(|it| (it, self.script.begin_attempt()));
+            let result = self.call(method, receiver, &vec![held; parameters.len()]);
+            if let Some((keeper, attempt)) = attempt {
+                let (exception, after) = self.script.begin_handler(attempt);
+                self.write(keeper, Part::Keys, exception);
+                self.script.end_handler(after);
+            }
+            if let Some(result) = result {
                 for &holder in this.iter().chain([&pool]) {
                     self.write(holder, Part::Contents, result);
                 }

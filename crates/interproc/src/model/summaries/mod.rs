@@ -5,12 +5,14 @@
 //! loosely typed: numbers are cast to `Object`, and `|` joins the data of any two values.
 
 mod callbacks;
+mod closures;
 mod general;
+mod hooks;
 mod table;
 mod writer;
 
 use flowthrough_core::ir::{
-    Class, ClassName, Field, FieldSignature, Method, MethodSignature, Modifiers, Resolution, Scene,
+    Class, ClassName, FieldSignature, Method, MethodSignature, Modifiers, Resolution, Scene,
     Symbol, Type,
 };
 use foldhash::HashMap;
@@ -86,15 +88,13 @@ impl<'s> Summaries<'s> {
             let purpose = format!("Summary{}${}", u8::from(has_receiver), &scene[named.class]);
             Some(shared_model(scene, &purpose, named, |class| {
                 let mut writer = Writer::new(scene, callbacks, class.name, named, has_receiver);
-                match table.find(&writer) {
-                    Some(effects) => writer.follow(effects),
+                match table.find(&writer).map(|it| (it, it.strip_prefix(" closure;"))) {
+                    Some((_, Some(effects))) => return writer.close_over(effects, class),
+                    Some((effects, None)) => writer.follow(effects),
                     None => writer.assume_the_most(),
                 }
-                if writer.is_deferred {
-                    let mark = scene.field_signature(&scene[class.name], "deferred", Type::BOOLEAN);
-                    class.fields.push(Field::new(mark, Modifiers::STATIC));
-                }
-                class.methods.push(writer.finish());
+                writer.compare_argument();
+                writer.complete(class);
             }))
         })
     }
@@ -107,7 +107,7 @@ pub(crate) fn is_summary(scene: &Scene, class: ClassName) -> bool {
 
 /// Whether the summary that this class has may do its work at any time after the call.
 pub(crate) fn is_deferred(class: &Class) -> bool {
-    !class.fields.is_empty()
+    class.fields.iter().any(|it| it.modifiers.contains(Modifiers::STATIC))
 }
 
 /// Whether values of the type never change and hold no object of the application, so that it does

@@ -64,6 +64,9 @@ impl Table {
     }
 }
 
+/// The operands that stand for new objects, beside the result.
+const FRESH: [&str; 8] = ["entry", "future", "array", "list", "map", "group", "proxy", "consumer"];
+
 /// The objects that effects have asked for, each with its name.
 type Fresh = Vec<(&'static str, Local)>;
 
@@ -82,6 +85,7 @@ impl Writer<'_, '_> {
         if let Some(start) = start {
             self.script.end_loop(start);
         }
+        self.call_hooks();
     }
 
     fn perform(&mut self, effect: &str, fresh: &Fresh) {
@@ -104,7 +108,7 @@ impl Writer<'_, '_> {
         if effects.contains("new") {
             fresh.push(("new", self.fresh_result()));
         }
-        for name in ["entry", "future", "array", "group", "proxy", "consumer"] {
+        for name in FRESH {
             for ty in effects.contains(name).then(|| self.types_of(name)).into_iter().flatten() {
                 fresh.push((name, self.script.allocate(ty)));
             }
@@ -124,6 +128,8 @@ impl Writer<'_, '_> {
                 "java.util.function.LongConsumer",
                 "java.util.function.DoubleConsumer",
             ]),
+            "list" => named(&["java.util.List", "java.util.Set"]),
+            "map" => named(&["java.util.Map"]),
             "array" => Vec::from_iter(Type::OBJECT.array()),
             // Which of them it is, only the cast that follows tells.
             "group" => {
@@ -189,7 +195,8 @@ impl Writer<'_, '_> {
             "all" => arguments.collect(),
             "even" | "odd" => arguments.skip(usize::from(text == "odd")).step_by(2).collect(),
             "each" => self.arguments.clone().into_iter().filter_map(|it| self.item(it)).collect(),
-            "new" | "entry" | "future" | "array" | "group" | "proxy" | "consumer" => {
+            "input" => self.inputs.clone(),
+            _ if text == "new" || FRESH.contains(&text) => {
                 fresh.iter().filter(|it| it.0 == text).map(|it| it.1).collect()
             }
             "constants" => {
@@ -214,13 +221,19 @@ impl Writer<'_, '_> {
 
     fn apply(&mut self, function: &str, operands: &str, fresh: &Fresh) -> Vec<Local> {
         let scene = self.scene;
-        if function == "fn" {
+        if matches!(function, "fn" | "this" | "a" | "b" | "c" | "last") {
             let mut arguments = Vec::new();
             for operand in operands.split(", ") {
                 let values = self.evaluate(operand, fresh);
-                arguments.extend(self.script.either(&values));
+                match operand {
+                    "input" => arguments.extend(values),
+                    _ => arguments.extend(self.script.either(&values)),
+                }
             }
-            let functions: Vec<_> = self.functions().collect();
+            let functions = match function {
+                "fn" => self.functions().collect(),
+                _ => self.evaluate(function, fresh),
+            };
             let call = |it| self.call(functional_method(scene, self.type_of(it))?, it, &arguments);
             return functions.into_iter().filter_map(call).collect();
         }
@@ -229,6 +242,10 @@ impl Writer<'_, '_> {
         let (class, name, result) = match name {
             "text" => return values.map(|it| self.read(it, Part::Text)).collect(),
             "show" => return values.map(|it| self.show(it, Part::Text)).collect(),
+            "collect" => {
+                let container = self.evaluate(operands, fresh)[0];
+                return values.flat_map(|it| self.collect(it, container)).collect();
+            }
             "call" => ("java.util.concurrent.Callable", name, Type::OBJECT),
             "compareTo" => {
                 let method = scene.method_signature(

@@ -1,7 +1,7 @@
 //! The statements that summaries are made of.
 
 use flowthrough_core::ir::{
-    ClassName, Local, Method, MethodSignature, Modifiers, Scene, Symbol, Type,
+    Class, ClassName, Field, Local, Method, MethodSignature, Modifiers, Scene, Symbol, Type,
 };
 
 use super::callbacks::Callbacks;
@@ -24,6 +24,8 @@ pub(super) struct Writer<'a, 's> {
     pub(super) named: MethodSignature,
     pub(super) this: Option<Local>,
     pub(super) arguments: Vec<Local>,
+    /// What a closure is called with.
+    pub(super) inputs: Vec<Local>,
     pub(super) result_type: Type,
     pub(super) is_deferred: bool,
     /// What it may return.
@@ -48,6 +50,7 @@ impl<'a, 's> Writer<'a, 's> {
             this: script.inputs.first().copied().filter(|_| has_receiver),
             arguments: script.inputs[usize::from(has_receiver)..].to_vec(),
             result_type: prototype.result,
+            inputs: Vec::new(),
             is_deferred: false,
             results: Vec::new(),
             scene,
@@ -55,6 +58,16 @@ impl<'a, 's> Writer<'a, 's> {
             callbacks,
             named,
         }
+    }
+
+    /// Adds the summary to its class.
+    pub(super) fn complete(self, class: &mut Class) {
+        if self.is_deferred {
+            let scene = self.scene;
+            let mark = scene.field_signature(&scene[class.name], "deferred", Type::BOOLEAN);
+            class.fields.push(Field::new(mark, Modifiers::STATIC));
+        }
+        class.methods.push(self.finish());
     }
 
     pub(super) fn finish(mut self) -> Method {
