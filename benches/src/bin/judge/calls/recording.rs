@@ -20,11 +20,14 @@ use crate::java::LONG;
 /// What the recorder has in place of the site while it follows no calls.
 const NO_SITE: u32 = (1 << 30) - 1;
 
+/// A method, and the offset of a site in it if that is known.
+pub type Caller = (Member, Option<u32>);
+
 /// What ran.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Recording {
     /// Each site with a method that it called. The JVM itself has no site.
-    pub calls: BTreeSet<(Option<(Member, Option<u32>)>, Member)>,
+    pub calls: BTreeSet<(Option<Caller>, Member)>,
     /// The methods of the JDK that ran to link or carry out a dynamic site.
     pub machinery: BTreeSet<Member>,
 }
