@@ -60,6 +60,18 @@ pub enum ProgramError {
         /// How many pairs of a method and a context it had reached.
         contexts: usize,
     },
+    /// Points-to analysis has reached its [limit](crate::PointsToOptions::work_limit) of work.
+    #[error(
+        "points-to analysis needs more than {limit} steps, with {contexts} pairs of a method and a \
+         context so far; use less context or fewer entry points, or raise the limit, which grows \
+         with that of memory"
+    )]
+    TooSlow {
+        /// The limit, in steps.
+        limit: u64,
+        /// How many pairs of a method and a context it had reached.
+        contexts: usize,
+    },
 }
 
 impl<'s> Program<'s> {

@@ -147,7 +147,15 @@ impl<'s> Solver<'_, 's> {
         };
         let mut last = None;
         for &block in blocks {
-            for object in block.with(self.world.flow.filters.apply(filter, block)).objects() {
+            let block = block.with(self.world.flow.filters.apply(filter, block));
+            if let Target::Virtual(selector) = target
+                && block.bits != 0
+                && self.dispatch_by_relay(call, selector, block)
+            {
+                continue;
+            }
+            for object in block.objects() {
+                self.visits += 1;
                 let Some(method) = self.select(call, target, object) else { continue };
                 let key = (method, self.context(call, Some(object)), self.is_crowded(call));
                 let this = match last {
@@ -162,7 +170,7 @@ impl<'s> Solver<'_, 's> {
     }
 
     /// Connects a call to a method in a context, and gives the node of its `this`.
-    fn enter(
+    pub(super) fn enter(
         &mut self,
         call: u32,
         kind: CallKind,
@@ -236,7 +244,9 @@ impl<'s> Solver<'_, 's> {
 
     fn callee(&mut self, call: u32, method: MethodId, context: ContextId, is_crowded: bool) -> u32 {
         let template = self.template(method);
-        if is_crowded {
+        // One instance for the crowded calls of a summary would mix all the lists of a program.
+        if is_crowded && (!self.templates[template as usize].is_summary || self.is_relay(template))
+        {
             return self.instance(template, context, None);
         } else if self.summarizing.is_some() {
             return self.instance_for(call, template);

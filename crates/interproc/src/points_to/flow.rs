@@ -23,7 +23,7 @@ pub(super) struct Edge {
 }
 
 /// What is to be done for each object of a node.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Use {
     /// The filter is for the elements of an array whose type is not known.
     Load {

@@ -40,6 +40,8 @@ pub(crate) struct Holding {
 
 pub(crate) struct Frames<'s> {
     pub(crate) graph: CallGraph<'s>,
+    /// Whether an object may stand for those of other sites too.
+    pub(crate) is_coarse: bool,
     /// Sorted. Class initialisers are not among them.
     pub(crate) calls: Vec<FrameCall>,
     /// Each is sorted.
@@ -59,10 +61,16 @@ pub(crate) struct Frames<'s> {
 }
 
 impl<'s> Frames<'s> {
-    pub(crate) fn new(program: &Program<'s>) -> Result<Self, ProgramError> {
+    /// If a fine analysis takes more than so many steps, it starts again as a coarse one.
+    pub(crate) fn new(program: &Program<'s>, fine_steps: u64) -> Result<Self, ProgramError> {
         let mut program = program.clone().without_libraries();
         program.summarizes = true;
-        let solver = Solver::solve(&program, PointsToOptions::new())?;
+        let options = PointsToOptions::new();
+        let solver = match Solver::solve(&program, options.work_limit(fine_steps)) {
+            Err(ProgramError::TooSlow { .. }) => Solver::solve(&program, options.coarse())?,
+            other => other?,
+        };
+        let is_coarse = solver.options.is_coarse;
         let Solver { world, mut templates, template_ids, instances, summarizing, .. } = solver;
         let graph = world.linker.graph.finish(Vec::new());
         let (mut methods, mut locals) = (vec![None; templates.len()], Vec::new());
@@ -90,6 +98,7 @@ impl<'s> Frames<'s> {
             globals: world.heap.static_nodes.values().map(|&it| set_ids[it as usize]).collect(),
             allocations: allocations.map(|it| world.heap.allocations[it]).collect(),
             frames: instances.iter().map(|it| (methods[it.template as usize], it.base)).collect(),
+            is_coarse,
             graph,
             calls,
             sets,

@@ -11,7 +11,7 @@ use super::options::ContextId;
 use super::set::{Block, ObjectId};
 use crate::call_graph::CallSite;
 use crate::model::Global;
-use crate::model::summaries::Part;
+use crate::model::summaries::{Part, is_value};
 
 /// A place where objects come into being.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +52,8 @@ pub(super) struct Object {
     pub(super) ty: Type,
     /// Whether its class, and so what a call on it runs, is unknown.
     pub(super) is_opaque: bool,
+    /// Whether it never changes and holds no other object, as a string or a file's name.
+    is_value: bool,
 }
 
 /// The field that stands for all elements of an array.
@@ -66,6 +68,7 @@ pub(super) struct Heap<'s> {
     scene: &'s Scene,
     pub(super) allocations: Vec<Allocation>,
     allocation_ids: HashMap<Allocation, AllocationId>,
+    first_sites: HashMap<Type, AllocationId>,
     /// By id. Those in a gap are never asked for.
     pub(super) objects: Vec<Object>,
     /// The last part of a key tells the calls of a conduit apart.
@@ -88,6 +91,7 @@ impl<'s> Heap<'s> {
             scene,
             allocations: Vec::new(),
             allocation_ids: HashMap::default(),
+            first_sites: HashMap::default(),
             objects: Vec::new(),
             object_ids: HashMap::default(),
             next_ids: [0; 3],
@@ -132,7 +136,8 @@ impl<'s> Heap<'s> {
             let has_known_methods =
                 matches!(ty.as_class(), None | Some(ClassName::STRING | ClassName::CLASS));
             let is_opaque = matches!(origin, Origin::Unknown(_)) && !has_known_methods;
-            let object = Object { allocation, context, ty, is_opaque };
+            let object =
+                Object { allocation, context, ty, is_opaque, is_value: is_value(self.scene, ty) };
             let kind = if is_exception(self.scene, ty) {
                 0
             } else {
@@ -149,6 +154,20 @@ impl<'s> Heap<'s> {
             flow.filters.add_object(id, ty);
             id
         })
+    }
+
+    /// The object of the first site that allocates the type. Only what holds text and nothing else
+    /// is still told apart by site.
+    pub(super) fn coarse_object(&mut self, flow: &mut Flow, allocation: AllocationId) -> ObjectId {
+        let (scene, Allocation { ty, origin }) =
+            (self.scene, self.allocations[allocation as usize]);
+        let allocation = match origin {
+            Origin::Site(_) if !is_text(scene, ty) => {
+                *self.first_sites.entry(ty).or_insert(allocation)
+            }
+            _ => allocation,
+        };
+        self.object(flow, allocation, ContextId::default(), None)
     }
 
     /// The one object of an allocation that has no site.
@@ -175,8 +194,7 @@ impl<'s> Heap<'s> {
         let ty = self.objects[object.index()].ty;
         match field {
             ELEMENT if ty.dimensions() > 0 => ty.element().filter(|it| it.is_reference()),
-            // Summaries keep contents in any object but these, of which all constants are one.
-            ELEMENT | KEYS if ty == Type::STRING || ty == ClassName::CLASS.into() => None,
+            ELEMENT | KEYS | BACKING if self.objects[object.index()].is_value => None,
             _ => Some(self.field_types[field as usize]),
         }
     }
@@ -214,9 +232,7 @@ impl<'s> Heap<'s> {
         self.field_nodes.insert((object, field), node);
         let origin = self.allocations[self.objects[object.index()].allocation as usize].origin;
         let is_element = field == ELEMENT && self.objects[object.index()].ty.dimensions() > 0;
-        if field == BACKING {
-            flow.add(node, Block::of(object));
-        } else if matches!(origin, Origin::Unknown(_)) && (ty != Type::OBJECT || is_element) {
+        if matches!(origin, Origin::Unknown(_)) && (ty != Type::OBJECT || is_element) {
             let content = self.shared_object(flow, ty, Origin::Unknown(None));
             flow.add(node, Block::of(content));
         }
@@ -254,6 +270,13 @@ pub(crate) fn declared(scene: &Scene, signature: FieldSignature) -> FieldSignatu
         Hidden { phantom, .. } => FieldSignature { class: phantom, ..signature },
         _ => signature,
     }
+}
+
+/// Whether values of the type hold nothing but text and numbers.
+pub(super) fn is_text(scene: &Scene, ty: Type) -> bool {
+    let is_builder =
+        |it| matches!(&scene[it], "java.lang.StringBuilder" | "java.lang.StringBuffer");
+    is_value(scene, ty) || ty.as_class().is_some_and(is_builder)
 }
 
 pub(super) fn is_exception(scene: &Scene, ty: Type) -> bool {

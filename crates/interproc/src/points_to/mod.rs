@@ -13,6 +13,7 @@ pub(crate) mod frames;
 mod heap;
 mod hubs;
 mod options;
+mod relays;
 mod result;
 mod set;
 mod solver;

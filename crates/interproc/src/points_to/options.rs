@@ -1,6 +1,9 @@
-//! How much context the analysis keeps, and how much memory it may use.
+//! How much context the analysis keeps, and how much memory and work it may use.
 
 use foldhash::HashMap;
+
+const MEMORY_LIMIT: usize = 4096;
+const STEPS_PER_MEBIBYTE: u64 = 1_000_000;
 
 /// What tells the calls of a method apart. Each kind keeps the last `k` elements; with `k` = 0
 /// it is insensitive.
@@ -55,12 +58,21 @@ pub struct PointsToOptions {
     pub(super) context: Context,
     heap_depth: Option<usize>,
     pub(super) memory_limit: usize,
+    work_limit: Option<u64>,
+    /// Whether a summarizing analysis merges the objects of a class, and the calls of a method.
+    pub(super) is_coarse: bool,
 }
 
 impl PointsToOptions {
-    /// No context, and a limit of 4096 MiB.
+    /// No context, and limits of 4096 MiB and 4,096,000,000 steps.
     pub fn new() -> Self {
-        Self { context: Context::Insensitive, heap_depth: None, memory_limit: 4096 }
+        Self {
+            context: Context::Insensitive,
+            heap_depth: None,
+            memory_limit: MEMORY_LIMIT,
+            work_limit: None,
+            is_coarse: false,
+        }
     }
 
     /// Analyses each method once for each context of this kind.
@@ -78,6 +90,23 @@ impl PointsToOptions {
     /// this many MiB.
     pub fn memory_limit(self, mebibytes: usize) -> Self {
         Self { memory_limit: mebibytes, ..self }
+    }
+
+    /// Ends in [`TooSlow`](crate::ProgramError::TooSlow) after this many steps, which are the same
+    /// on any machine. The default is a million for each MiB of the memory limit, or of 4096 MiB if
+    /// that is more.
+    pub fn work_limit(self, steps: u64) -> Self {
+        Self { work_limit: Some(steps), ..self }
+    }
+
+    pub(super) fn allowed_steps(self) -> u64 {
+        let mebibytes = self.memory_limit.max(MEMORY_LIMIT) as u64;
+        self.work_limit.unwrap_or(mebibytes.saturating_mul(STEPS_PER_MEBIBYTE))
+    }
+
+    pub(super) fn coarse(mut self) -> Self {
+        self.is_coarse = true;
+        self
     }
 
     pub(super) fn heap_context_depth(self) -> usize {

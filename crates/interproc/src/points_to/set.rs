@@ -30,7 +30,7 @@ impl DenseId for ObjectId {
 }
 
 /// Some of the 64 objects whose ids start at 64 times `index`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Block {
     pub(super) index: u32,
     pub(super) bits: u64,
@@ -45,6 +45,11 @@ impl Block {
     #[inline]
     pub(super) fn with(self, bits: u64) -> Self {
         Self { bits, ..self }
+    }
+
+    #[inline]
+    pub(super) fn len(self) -> u32 {
+        self.bits.count_ones()
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::calls::Calls;
 use super::filters::Filter;
 use super::flow::{NodeId, Use};
-use super::heap::{ANY_FIELD, ELEMENT};
+use super::heap::{ANY_FIELD, BACKING, ELEMENT, is_text};
 use super::options::{ContextId, Contexts, PointsToOptions};
 use super::set::{Block, ObjectId};
 use super::summarizing::Summarizing;
@@ -19,6 +19,9 @@ use super::world::World;
 use crate::call_graph::{MethodId, Reason};
 use crate::model::{Global, Host, Linker, is_conduit};
 use crate::program::{Program, ProgramError};
+
+/// A step offers one block to a node. To look at a single object takes about so many.
+const STEPS_PER_VISIT: u64 = 4;
 
 /// A method, or a driver, in one context.
 #[derive(Clone, Copy)]
@@ -48,6 +51,8 @@ pub(super) struct Solver<'p, 's> {
     pub(super) summarizing: Option<Summarizing<'s>>,
     /// How many methods have been looked at for being class initialisers.
     checked_methods: usize,
+    /// How many objects have been looked at one by one, for a call or a field.
+    pub(super) visits: u64,
 }
 
 impl<'p, 's> Solver<'p, 's> {
@@ -68,6 +73,7 @@ impl<'p, 's> Solver<'p, 's> {
             calls: Calls::default(),
             summarizing: program.summarizes.then(|| Summarizing::new(program.scene)),
             checked_methods: 0,
+            visits: 0,
         };
         for driver in drivers {
             solver.templates.push(translate(&mut solver.world, driver.host, &driver.body));
@@ -85,6 +91,7 @@ impl<'p, 's> Solver<'p, 's> {
             let flow = &self.world.flow;
             let size = flow.nodes.len() + flow.edge_count;
             let effort = flow.work + 8 * size;
+            self.check_work(effort)?;
             if effort >= next_count {
                 self.check_memory()?;
                 next_count = effort + 4 * flow.nodes.len();
@@ -104,6 +111,14 @@ impl<'p, 's> Solver<'p, 's> {
             } else if !self.call_enums() && !self.start_uncalled() && !self.fill_empty_pointers() {
                 return Ok(());
             }
+        }
+    }
+
+    fn check_work(&self, effort: usize) -> Result<(), ProgramError> {
+        let limit = self.options.allowed_steps();
+        match effort as u64 + STEPS_PER_VISIT * self.visits <= limit {
+            true => Ok(()),
+            false => Err(ProgramError::TooSlow { limit, contexts: self.instances.len() }),
         }
     }
 
@@ -184,7 +199,14 @@ impl<'p, 's> Solver<'p, 's> {
             }
             None => (Template::empty(), is_complete),
         };
-        Template { is_incomplete: !is_complete, is_conduit: is_conduit(scene, method), ..template }
+        let inputs = &scene[method.signature.ty].parameters;
+        let is_textual = template.is_summary && inputs.iter().all(|&it| is_text(scene, it));
+        Template {
+            is_incomplete: !is_complete,
+            is_conduit: is_conduit(scene, method),
+            is_textual,
+            ..template
+        }
     }
 
     /// The number of a template's instance. A new one gets its nodes now and its edges later, so
@@ -221,6 +243,10 @@ impl<'p, 's> Solver<'p, 's> {
     ) -> Option<()> {
         let (World { flow, heap, .. }, first) = (&mut self.world, instance.base);
         match constraint {
+            Constraint::Allocate { to, allocation } if self.options.is_coarse => {
+                let object = heap.coarse_object(flow, allocation);
+                flow.add(to.node(first)?, Block::of(object));
+            }
             Constraint::Allocate { to, allocation } => {
                 let context =
                     self.contexts.extend(instance.context, None, self.options.heap_context_depth());
@@ -231,6 +257,10 @@ impl<'p, 's> Solver<'p, 's> {
                 flow.add_edge(from.node(first)?, to.node(first)?, filter)
             }
             Constraint::Load { base, field, to, filter } => {
+                // An object backs itself. By an edge, that does not pass through a hub.
+                if field == BACKING {
+                    flow.add_edge(base.node(first)?, to.node(first)?, Filter::NONE);
+                }
                 self.add_use(base.node(first)?, Use::Load { field, to: to.node(first)?, filter });
             }
             Constraint::Store { base, field, from } => {
@@ -251,7 +281,7 @@ impl<'p, 's> Solver<'p, 's> {
             Use::Receiver { call } => return self.dispatch(call, blocks),
             Use::Load { field, .. } | Use::Store { field, .. } => field,
         };
-        if field != ANY_FIELD && self.apply_by_hub(applied, blocks) {
+        if field != ANY_FIELD && self.apply_by_hub(applied, field, blocks) {
             return;
         }
         for object in blocks.iter().flat_map(|block| block.objects()) {
@@ -269,6 +299,7 @@ impl<'p, 's> Solver<'p, 's> {
     /// what is stored fits.
     #[inline]
     pub(super) fn access(&mut self, access: Use, object: ObjectId, field: u32, is_checked: bool) {
+        self.visits += 1;
         let World { flow, heap, .. } = &mut self.world;
         let Some(ty) = heap.content_type(object, field) else { return };
         let node = heap.field_node(flow, object, field, ty);

@@ -8,6 +8,7 @@ use flowthrough_core::ir::{ClassKind, ClassName, Method, Type, Unit};
 use super::calls::Call;
 use super::heap::Origin;
 use super::hubs::Hubs;
+use super::relays::Relays;
 use super::set::{Block, ObjectId};
 use super::solver::Solver;
 use crate::call_graph::{CallKind, MethodId};
@@ -15,14 +16,15 @@ use crate::model::summaries::{self, LAMBDA_CALL, Summaries};
 use crate::model::{Host, Selector, is_concrete};
 
 /// The number of pointers up to which calls get instances of their own: of any method, and of one
-/// as small as an accessor. A summary is worth one at any time.
+/// as small as an accessor. A short summary is worth one at any time.
 const BUDGETS: [usize; 2] = [20_000, 100_000];
 /// The number of constraints in such a small method.
 const SMALL: usize = 4;
+/// The same for a short summary. In a coarse analysis it must also be textual.
+const SHORT_SUMMARY: usize = 64;
 /// How deep such instances nest.
 const MAX_DEPTH: u8 = 24;
-/// Further receivers of a call go to the instance that all calls share. That keeps the cost of
-/// many calls on many objects a sum and not a product.
+/// Further receivers of a call go to the instance that all calls share, unless it runs a summary.
 const MAX_RECEIVERS: u32 = 12;
 
 pub(super) struct Summarizing<'s> {
@@ -32,6 +34,7 @@ pub(super) struct Summarizing<'s> {
     /// How many instances have been looked at for pointers to nothing.
     filled: usize,
     pub(super) hubs: Hubs,
+    pub(super) relays: Relays,
 }
 
 impl<'s> Summarizing<'s> {
@@ -41,6 +44,7 @@ impl<'s> Summarizing<'s> {
             links: Vec::new(),
             filled: 0,
             hubs: Hubs::default(),
+            relays: Relays::default(),
         }
     }
 }
@@ -68,9 +72,14 @@ impl<'s> Solver<'_, 's> {
         selector: Selector,
         object: ObjectId,
     ) -> Option<MethodId> {
-        let (scene, ty) = (self.world.scene, self.world.heap.objects[object.index()].ty);
-        let named = self.world.linker.selectors[selector as usize];
-        let own = self.calls.dispatched.get(&(selector, ty)).map(|it| it.0).unwrap_or_else(|| {
+        let own = self.own_method(selector, self.world.heap.objects[object.index()].ty);
+        own.or_else(|| self.virtual_summary(call, selector))
+    }
+
+    /// The method of the application that a virtual call runs on an object of a type.
+    pub(super) fn own_method(&mut self, selector: Selector, ty: Type) -> Option<MethodId> {
+        let (scene, named) = (self.world.scene, self.world.linker.selectors[selector as usize]);
+        self.calls.dispatched.get(&(selector, ty)).map(|it| it.0).unwrap_or_else(|| {
             let found = match ty.as_class() {
                 Some(class) if &scene[named.name] == LAMBDA_CALL => scene
                     .class(class)
@@ -83,10 +92,12 @@ impl<'s> Solver<'_, 's> {
             let found = found.map(|it| self.world.linker.graph.reach(it));
             self.calls.dispatched.insert((selector, ty), (found, None));
             found
-        });
-        if own.is_some() {
-            return own;
-        }
+        })
+    }
+
+    /// The summary that a virtual call runs on other objects.
+    pub(super) fn virtual_summary(&mut self, call: u32, selector: Selector) -> Option<MethodId> {
+        let (scene, named) = (self.world.scene, self.world.linker.selectors[selector as usize]);
         if let Some(known) = self.calls.all[call as usize].summary {
             return known;
         }
@@ -120,8 +131,11 @@ impl<'s> Solver<'_, 's> {
         let (callee, depth) =
             (&self.templates[template as usize], self.instances[caller as usize].nesting);
         let budget = BUDGETS[usize::from(callee.constraints.len() <= SMALL)];
-        let is_own = callee.is_summary && depth < 2 * MAX_DEPTH
-            || depth < MAX_DEPTH && self.world.flow.nodes.len() < budget
+        let has_room = !self.options.is_coarse && self.world.flow.nodes.len() < budget;
+        let is_short = callee.constraints.len() <= SHORT_SUMMARY
+            && (callee.is_textual || !self.options.is_coarse);
+        let is_own = callee.is_summary && (is_short || has_room) && depth < 2 * MAX_DEPTH
+            || depth < MAX_DEPTH && has_room
             || self.instance_ids.contains_key(&(template, Default::default(), Some(call)));
         self.instance(template, Default::default(), is_own.then_some((call, depth + 1)))
     }

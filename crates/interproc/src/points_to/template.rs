@@ -95,6 +95,8 @@ pub(super) struct Template {
     pub(super) is_incomplete: bool,
     /// Whether it is analysed for each call on its own.
     pub(super) is_conduit: bool,
+    /// Whether it is a summary that takes nothing but text and numbers.
+    pub(super) is_textual: bool,
     pub(super) is_summary: bool,
     /// If libraries are summarized, the receivers of calls and the bases of fields and elements.
     pub(super) dereferenced: Vec<(Variable, Type)>,
@@ -112,6 +114,7 @@ impl Template {
             constraints: Box::default(),
             is_incomplete: false,
             is_conduit: false,
+            is_textual: false,
             is_summary: false,
             dereferenced: Vec::new(),
         }

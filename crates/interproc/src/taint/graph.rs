@@ -7,7 +7,7 @@ use flowthrough_core::ir::{Body, Method, Scene, Symbol, Unit};
 
 use super::code::Code;
 use crate::ifds::{Call, InterproceduralGraph, Point};
-use crate::model::summaries::{is_deferred, is_summary};
+use crate::model::summaries::{is_deferred, is_relay, is_summary};
 use crate::points_to::frames::{DRIVERS, Frame, FrameCall, Frames};
 use crate::{CallKind, MethodId};
 
@@ -140,6 +140,11 @@ impl<'a> FrameGraph<'a> {
 
     pub(super) fn is_summary(&self, frame: Frame) -> bool {
         self.is_summary[self.frames.method(frame).index()]
+    }
+
+    /// Whether a frame only passes on a call, which stands where it was made.
+    pub(super) fn is_relay(&self, frame: Frame) -> bool {
+        self.is_summary(frame) && is_relay(self.scene, self.method(frame).signature.class)
     }
 
     pub(super) fn timing(&self, frame: Frame) -> Timing {

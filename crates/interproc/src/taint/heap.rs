@@ -164,6 +164,8 @@ impl<'a> Heap<'a> {
                 }
             }
         };
+        // Where one object stands for all arrays or maps, their keys would only multiply the cells.
+        let slot = if self.graph.frames.is_coarse { slot.without_key() } else { slot };
         (base_of(place).map_or(STATICS, |it| self.graph.frames.set_of(frame, it)), slot)
     }
 

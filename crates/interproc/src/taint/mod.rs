@@ -59,21 +59,31 @@ use crate::{Program, Reason};
 #[must_use]
 pub struct TaintOptions {
     budget: u64,
+    points_to_budget: u64,
 }
 
 impl TaintOptions {
     /// The default [`budget`](Self::budget).
     pub const BUDGET: u64 = 600_000;
 
+    /// The default [`points_to_budget`](Self::points_to_budget).
+    pub const POINTS_TO_BUDGET: u64 = 15_000_000;
+
     /// The defaults.
     pub fn new() -> Self {
-        Self { budget: Self::BUDGET }
+        Self { budget: Self::BUDGET, points_to_budget: Self::POINTS_TO_BUDGET }
     }
 
     /// The steps that the IFDS solver may take for all sources together. A source that needs too
     /// many has [approximate](Flow::is_approximate) flows.
     pub fn budget(self, steps: u64) -> Self {
-        Self { budget: steps }
+        Self { budget: steps, ..self }
+    }
+
+    /// The steps that points-to analysis may take while it tells the objects of a class apart. Past
+    /// them it merges those, and all flows are [approximate](Flow::is_approximate).
+    pub fn points_to_budget(self, steps: u64) -> Self {
+        Self { points_to_budget: steps, ..self }
     }
 }
 
@@ -99,7 +109,10 @@ impl<'s> Program<'s> {
     ) -> Result<Taint<'s>, TaintError> {
         let (scene, rules) = (self.scene, &rules.0[..]);
         let handlers = scene.concrete_methods().filter(|it| is_handler(scene, rules, it));
-        let frames = Frames::new(&self.clone().with_callbacks(handlers.map(|it| it.signature)))?;
+        let frames = Frames::new(
+            &self.clone().with_callbacks(handlers.map(|it| it.signature)),
+            options.points_to_budget,
+        )?;
         let graph = FrameGraph::new(&frames, self.starts_at_main());
         let sites = Sites::new(&graph, rules);
         let moves = Moves { graph: &graph, sites: &sites, heap: Heap::new(&graph, &sites) };
@@ -118,8 +131,9 @@ impl<'s> Program<'s> {
                 path: narrator.path(source, &found.way, sink.at),
             }
         };
+        let budget = if frames.is_coarse { 0 } else { options.budget };
         let mut flows: Vec<_> =
-            Search::run(&moves, &sketch, rules, options.budget).into_iter().map(describe).collect();
+            Search::run(&moves, &sketch, rules, budget).into_iter().map(describe).collect();
         flows.sort_by_cached_key(|it| (it.sink().order(scene), it.source().order(scene)));
         let count = |units: &mut dyn Iterator<Item = At>| {
             units.map(|it| site_of(&graph, it)).collect::<foldhash::HashSet<_>>().len()

@@ -11,6 +11,9 @@ use crate::{CallSite, Origin};
 pub(super) fn find_singletons(graph: &FrameGraph) -> Vec<bool> {
     let frames = graph.frames;
     let mut is_single = vec![false; frames.allocations.len()];
+    if frames.is_coarse {
+        return is_single;
+    }
     let is_start = |&frame: &Frame| {
         graph.method(frame).signature.name == Symbol::CLINIT
             || graph.incoming(frame).is_empty() && !graph.timing(frame).is_served

@@ -56,7 +56,7 @@ pub(super) struct Sites {
 impl Sites {
     pub(super) fn new(graph: &FrameGraph, rules: &[Rule]) -> Self {
         let mut sites = Self { is_matched: vec![false; rules.len()], ..Self::default() };
-        for frame in graph.all() {
+        for frame in graph.all().filter(|&it| !graph.is_relay(it)) {
             let body = graph.body(frame);
             for node in body.units() {
                 if let Some(call) = body.stmt(node).invoke() {
@@ -99,8 +99,8 @@ impl Sites {
                     }
                 })
             };
-            let is_real =
-                !graph.is_summary(at.method) || graph.targets(at).any(|it| !graph.is_summary(it));
+            let is_real = !graph.is_summary(at.method)
+                || graph.targets(at).any(|it| !graph.is_summary(it) || graph.is_relay(it));
             if is_real && (is_certain || is_dispatched && call.receiver.is_some_and(&mut may_run)) {
                 self.add(graph, at, call, index, rule.role);
             }

@@ -207,4 +207,9 @@ fn context_separates_calls_and_has_a_limit() {
         program.points_to_with(options),
         Err(ProgramError::TooLarge { limit: 2, .. })
     ));
+    let options = PointsToOptions::from(Context::CallSites(20)).work_limit(10_000);
+    assert!(matches!(
+        program.points_to_with(options),
+        Err(ProgramError::TooSlow { limit: 10_000, .. })
+    ));
 }

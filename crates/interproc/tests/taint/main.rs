@@ -1,6 +1,7 @@
 //! Taint analysis on Jimple, without a JDK.
 
 mod flows;
+mod large;
 mod rules;
 
 use flowthrough_core::ir::Scene;

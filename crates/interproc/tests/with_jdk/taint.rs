@@ -50,6 +50,7 @@ fn false_alarms(batch: &str, count: usize) -> Vec<String> {
         };
         let found = find(TaintOptions::new());
         assert!(found.is_subset(&find(TaintOptions::new().budget(0))), "{name}");
+        assert!(leaks.is_subset(&find(TaintOptions::new().points_to_budget(0))), "{name}");
         missed.extend((!leaks.is_subset(&found)).then(|| name.to_owned()));
         alarms.extend((!found.is_subset(&leaks)).then(|| name.to_owned()));
     }

@@ -22,7 +22,10 @@ pub(crate) use self::callbacks::{LAMBDA_CALL, is_run_by_summaries};
 use self::table::Table;
 use self::writer::Writer;
 use super::globals::JVM;
+use super::script::Script;
 use super::site::shared_model;
+
+const RELAY: &str = "SummaryRelay";
 
 /// The made-up fields that any object has for summaries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,6 +101,26 @@ impl<'s> Summaries<'s> {
             }))
         })
     }
+}
+
+/// A summary that does nothing but make a virtual call.
+pub(crate) fn relay(scene: &Scene, named: MethodSignature) -> &Method {
+    shared_model(scene, &format!("{RELAY}${}", &scene[named.class]), named, |class| {
+        let prototype = &scene[named.ty];
+        let receiver = [Type::from(named.class)];
+        let inputs: Vec<_> = receiver.iter().chain(&prototype.parameters).copied().collect();
+        let ty = scene.method_type(&inputs, prototype.result);
+        let mut script =
+            Script::new(scene, MethodSignature { class: class.name, ty, ..named }, true);
+        let operands = script.inputs.clone();
+        let result = script.call(script.dispatch_kind(named.class), named, &operands);
+        class.methods.push(script.into_method(result));
+    })
+}
+
+/// Whether a class is that of a [`relay`].
+pub(crate) fn is_relay(scene: &Scene, class: ClassName) -> bool {
+    scene[class].strip_prefix(JVM).is_some_and(|it| it.starts_with(RELAY))
 }
 
 /// Whether a class is that of a summary.
