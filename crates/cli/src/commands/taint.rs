@@ -51,6 +51,10 @@ pub(crate) struct Taint {
     #[arg(long, value_name = "STEPS", default_value_t = TaintOptions::BUDGET)]
     budget: u64,
 
+    /// Print every approximate flow as text, and not only the shortest to each sink
+    #[arg(long)]
+    all_flows: bool,
+
     #[command(flatten)]
     entry: Entry,
 
@@ -85,8 +89,19 @@ impl Taint {
             let counts =
                 format!(r#""flows": {count}, "approximate": {approximate}, "failed": {failed}"#);
             writeln!(io::stdout(), r#"{{"sources": {sources}, "sinks": {sinks}, {counts}}}"#)?;
-        } else {
+        } else if self.all_flows || !matches!(self.format, Format::Text) {
             self.print(scene, &rules, &flows)?;
+        } else {
+            let shown = abridge(&flows);
+            self.print(scene, &rules, &shown)?;
+            if shown.len() < count {
+                let (more, cause) =
+                    (count - shown.len(), "lead to the same sinks; see --all-flows");
+                diagnose(
+                    "notice",
+                    format_args!("approximate flows not shown: {more}, which {cause}"),
+                );
+            }
         }
         warn(scene, &found);
         if approximate > 0 {
@@ -120,6 +135,20 @@ impl Taint {
         flows.iter().try_for_each(|flow| writer.write(&taint::report(scene, flow)))?;
         writer.finish().map(drop)
     }
+}
+
+/// For each sink, the exact flows and the shortest approximate one, which is the likeliest.
+fn abridge<'a, 's>(flows: &[&'a Flow<'s>]) -> Vec<&'a Flow<'s>> {
+    let sink = |it: &Flow<'_>| (it.sink().method.signature, it.sink().unit);
+    let mut shown = Vec::new();
+    for group in flows.chunk_by(|left, right| sink(left) == sink(right) && left.kind == right.kind)
+    {
+        shown.extend(group.iter().copied().filter(|it| !it.is_approximate));
+        shown.extend(
+            group.iter().copied().filter(|it| it.is_approximate).min_by_key(|it| it.path.len()),
+        );
+    }
+    shown
 }
 
 fn or_diagnose<T>(result: Result<T, Box<dyn Error>>) -> Option<T> {
