@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use super::graph::{At, FrameGraph};
 use super::singletons::find_singletons;
 use super::sites::Sites;
+use crate::model::Global;
 use crate::model::summaries::{Part, is_value};
 use crate::points_to::declared;
 use crate::points_to::frames::{Frame, SetId};
@@ -18,6 +19,19 @@ const HASH_MAPS: [&str; 5] = [
     "java.util.Hashtable",
     "java.util.Properties",
     "java.util.concurrent.ConcurrentHashMap",
+];
+
+/// The classes whose objects hold nothing after `clear()` or `setLength(0)`, and nor do their views.
+/// A map's entries, and a concurrent list's iterators, keep their data.
+const EMPTIED: [&str; 8] = [
+    "java.lang.StringBuffer",
+    "java.lang.StringBuilder",
+    "java.util.ArrayDeque",
+    "java.util.ArrayList",
+    "java.util.HashSet",
+    "java.util.LinkedHashSet",
+    "java.util.LinkedList",
+    "java.util.TreeSet",
 ];
 
 /// The methods of maps that touch only the value of their first argument.
@@ -130,7 +144,9 @@ impl<'a> Heap<'a> {
             let Some(place) = stmt.place() else { continue };
             if let Place::InstanceField(_, field) | Place::StaticField(field) = place {
                 self.slots.entry(field).or_insert_with(|| {
+                    let is_any = field == Global::AnyField.field(scene);
                     Part::of(scene, field)
+                        .or(is_any.then_some(Part::Everything))
                         .map_or_else(|| Slot::Field(declared(scene, field)), Slot::Part)
                 });
             }
@@ -240,6 +256,22 @@ impl<'a> Heap<'a> {
         cell.object.is_some_and(|it| {
             self.is_single[it.index()] && self.graph.frames.objects(frame, local) == [it]
         })
+    }
+
+    /// Whether a unit is certain to take everything out of the container that a cell belongs to.
+    pub(super) fn is_emptied(&self, at: At, cell: Cell) -> bool {
+        let (scene, frames) = (self.graph.scene, self.graph.frames);
+        let single = cell.object.filter(|it| self.is_single[it.index()]);
+        let Some(object) = single.filter(|_| cell.slot == Slot::Part(Part::Contents)) else {
+            return false;
+        };
+        let Some(call) = self.graph.body(at.method).stmt(at.node).invoke() else { return false };
+        let class = frames.allocations[object.index()].ty.as_class();
+        matches!(
+            (&scene[call.method.name], call.arguments),
+            ("clear", []) | ("setLength", [Immediate::Constant(Constant::Int(0))])
+        ) && call.receiver.is_some_and(|it| self.is_only(at.method, it, cell))
+            && class.is_some_and(|it| EMPTIED.contains(&&scene[it]))
     }
 
     /// Whether a cell outlives a call of an entry point.

@@ -134,6 +134,7 @@ impl<'g> Problem<'_, 'g> {
         };
         match code.body.stmt(at.node) {
             Stmt::Store(place, _) if self.overwrites(at.method, place, cell, anchor) => None,
+            _ if self.moves.heap.is_emptied(at, cell) => None,
             Stmt::Return(Immediate::Local(it))
                 if Some(code.anchor(it)) == anchor
                     && !matches!(anchor, Some(Carrier::Input(_))) =>

@@ -109,3 +109,9 @@ fn the_starter_rules_find_each_kind_of_injection() {
 fn patterns_of_applications_are_followed() {
     assert_eq!(false_alarms("Applications", 30), [""; 0]);
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn code_of_services_is_followed() {
+    assert_eq!(false_alarms("Services", 30), [""; 0]);
+}

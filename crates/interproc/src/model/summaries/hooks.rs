@@ -1,4 +1,5 @@
-//! What a container calls on its own accord: `equals`, `hashCode`, and its protected methods.
+//! What a container calls on its own accord: `equals`, `hashCode`, and its own methods that the
+//! application overrides.
 
 use flowthrough_core::ir::{Local, Modifiers, Type};
 
@@ -28,6 +29,23 @@ impl Writer<'_, '_> {
         self.call(scene.method_signature(class, "hashCode", &[], Type::INT), value, &[]);
         let equals = scene.method_signature(class, "equals", &[Type::OBJECT], Type::BOOLEAN);
         self.call(equals, value, &[other]);
+    }
+
+    /// Adds to a container's contents, also by the methods that the application gives it for that.
+    pub(super) fn insert(&mut self, container: Local, value: Local) {
+        self.write(container, Part::Contents, value);
+        let (scene, ty) = (self.scene, self.type_of(container));
+        for method in self.callbacks.overridden(scene, ty) {
+            if method.name == self.named.name || !self.is_container(ty) {
+                continue;
+            }
+            let arguments = match (&scene[method.name], &scene[method.ty].parameters[..]) {
+                ("add" | "offer", [Type::OBJECT]) => vec![value],
+                ("put", [_, _]) => vec![self.read(container, Part::Keys), value],
+                _ => continue,
+            };
+            self.call(method, container, &arguments);
+        }
     }
 
     /// Calls the protected methods that the application overrides, with what the receiver holds.

@@ -168,6 +168,7 @@ impl Writer<'_, '_> {
             for &value in values {
                 match part {
                     Part::Backing => self.share(holder, value),
+                    Part::Contents => self.insert(holder, value),
                     _ => self.write(holder, part, value),
                 }
             }
@@ -193,6 +194,11 @@ impl Writer<'_, '_> {
             }
             "last" => Vec::from_iter(arguments.last()),
             "all" => arguments.collect(),
+            "causes" | "others" => {
+                let is_cause =
+                    |it| is_one_of(self.scene, self.type_of(it), &["java.lang.Throwable"]);
+                arguments.filter(|&it| is_cause(it) == (text == "causes")).collect()
+            }
             "even" | "odd" => arguments.skip(usize::from(text == "odd")).step_by(2).collect(),
             "each" => self.arguments.clone().into_iter().filter_map(|it| self.item(it)).collect(),
             "input" => self.inputs.clone(),

@@ -148,7 +148,14 @@ impl<'a, 's> Writer<'a, 's> {
         let method = self.scene.method_signature("java.lang.Object", "toString", &[], Type::STRING);
         let string = self.call(method, object, &[]).expect("it has a result");
         let shown = self.read(string, Part::Text);
-        self.script.mix(data, shown)
+        let mut data = self.script.mix(data, shown);
+        for method in self.callbacks.overridden(self.scene, ty) {
+            if &self.scene[method.name] == "charAt" {
+                let letter = self.call(method, value, &[]);
+                data = letter.map_or(data, |it| self.script.mix(data, it));
+            }
+        }
+        data
     }
 
     /// Puts what a container of the application would hand out where a library's keeps it.
