@@ -44,6 +44,10 @@ pub(super) struct Slice<'a> {
     is_relevant: Vec<bool>,
     /// Sorted.
     blocked: Vec<u32>,
+    /// By node, whether one of those edges leads to it.
+    is_guarded: Vec<bool>,
+    /// How many of the sinks the sketch has.
+    sink_count: usize,
 }
 
 impl Node {
@@ -167,13 +171,15 @@ impl Sketch {
         let mut is_relevant = vec![false; count];
         let mut pending: Vec<_> =
             sinks.iter().filter_map(|&it| self.nodes.get_index_of(&Node::Sink(it))).collect();
+        let (sink_count, mut is_guarded) = (pending.len(), vec![false; count]);
+        blocked.iter().for_each(|&it| is_guarded[self.targets[it as usize] as usize] = true);
         pending.iter().for_each(|&it| is_relevant[it] = true);
         while let Some(node) = pending.pop() {
             let origins =
                 origins[starts[node] as usize..ends[node] as usize].iter().map(|&it| it as usize);
             pending.extend(origins.filter(|&it| !std::mem::replace(&mut is_relevant[it], true)));
         }
-        Slice { sketch: self, is_relevant, blocked }
+        Slice { sketch: self, is_relevant, blocked, is_guarded, sink_count }
     }
 }
 
@@ -190,34 +196,43 @@ impl Slice<'_> {
     ) -> Vec<(u32, Vec<Waypoint>)> {
         let sketch = self.sketch;
         let mut is_open = self.is_relevant.clone();
-        // Each node, with the position here of the one before it, and the label between.
+        // Each node, with the position here of the one before it, and the edge between.
         let firsts = from.filter_map(|it| sketch.nodes.get_index_of(&it));
         let mut queue: Vec<_> = firsts
             .filter(|&it| std::mem::take(&mut is_open[it]))
-            .map(|it| (it, NONE, NONE))
+            .map(|it| (it as u32, NONE, NONE))
             .collect();
-        let (mut found, mut position) = (Vec::new(), 0);
-        while let Some(&(node, ..)) = queue.get(position) {
-            if let Node::Sink(sink) = sketch.nodes[node]
-                && is_wanted(sink)
+        let (mut found, mut position, mut unseen) = (Vec::new(), 0, self.sink_count);
+        while let Some(&(node, ..)) = queue.get(position).filter(|_| unseen > 0) {
+            let edges = sketch.edges(node as usize);
+            if edges.is_empty()
+                && let Node::Sink(sink) = sketch.nodes[node as usize]
             {
-                let way = std::iter::successors(Some(queue[position]), |it| {
-                    queue.get(it.1 as usize).copied()
-                });
-                let mut way: Vec<_> =
-                    way.filter_map(|it| sketch.waypoints.get(it.2 as usize).copied()).collect();
-                way.reverse();
-                found.push((sink, way));
+                unseen -= 1;
+                found.extend(is_wanted(sink).then(|| (sink, self.way(&queue, position))));
             }
-            for edge in sketch.edges(node) {
-                let to = sketch.targets[edge] as usize;
-                if is_open[to] && self.blocked.binary_search(&(edge as u32)).is_err() {
+            for edge in edges {
+                let (to, edge) = (sketch.targets[edge] as usize, edge as u32);
+                if is_open[to]
+                    && (!self.is_guarded[to] || self.blocked.binary_search(&edge).is_err())
+                {
                     is_open[to] = false;
-                    queue.push((to, position as u32, sketch.labels[edge]));
+                    queue.push((to as u32, position as u32, edge));
                 }
             }
             position += 1;
         }
         found
+    }
+
+    /// The way by which a search has come to a position of its queue.
+    fn way(&self, queue: &[(u32, u32, u32)], position: usize) -> Vec<Waypoint> {
+        let sketch = self.sketch;
+        let entries = std::iter::successors(queue.get(position), |it| queue.get(it.1 as usize));
+        let labels = entries.filter_map(|it| sketch.labels.get(it.2 as usize));
+        let mut way: Vec<_> =
+            labels.filter_map(|&it| sketch.waypoints.get(it as usize).copied()).collect();
+        way.reverse();
+        way
     }
 }

@@ -53,7 +53,15 @@ impl Callbacks {
 
     /// The overridden methods that an object of a type may have.
     pub(super) fn overridden(&self, scene: &Scene, ty: Type) -> Vec<MethodSignature> {
-        let supertypes = ty.as_class().into_iter().flat_map(|it| scene.supertypes(it));
+        // A string is no object of the application, whatever else is a `CharSequence`.
+        let may_be_own = |&name: &ClassName| {
+            let class = scene.class(name);
+            class.kind == ClassKind::Application
+                || class.is_interface()
+                || self.overridden.contains_key(&name)
+        };
+        let supertypes =
+            ty.as_class().filter(may_be_own).into_iter().flat_map(|it| scene.supertypes(it));
         let own = supertypes.filter_map(|it| self.overridden.get(&it)).flatten();
         own.chain(self.below(ty)).copied().collect()
     }
